@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstddef>
+#include <string_view>
+#include <vector>
+
+#include <kbcc/detail/xtensor.hpp>
+#include <kbcc/error.hpp>
+#include <kbcc/real.hpp>
+
+namespace kbcc {
+
+/// Plain numbers to learn from, one row a pattern.
+template <real Real = float>
+struct dataset {
+  xt::xtensor<Real, 2> inputs{};
+  xt::xtensor<Real, 2> targets{};
+  std::vector<Real> weights{};  // one a row, none negative; empty when all rows count alike
+
+  [[nodiscard]] std::size_t rows() const { return inputs.shape(0); }
+};
+
+namespace detail {
+
+/// Evaluates an expression as rows by columns. One dimension is one column.
+template <real Real, expression E>
+xt::xtensor<Real, 2> to_matrix(const E& values, std::string_view what) {
+  if (values.dimension() != 1 && values.dimension() != 2)
+    fail(what, " must have 1 or 2 dimensions, got ", values.dimension());
+  const auto rows = static_cast<std::size_t>(*values.shape().begin());
+  const auto columns = values.dimension() == 1 ? 1 : *(values.shape().end() - 1);
+  auto matrix = xt::xtensor<Real, 2>::from_shape({rows, static_cast<std::size_t>(columns)});
+  auto from = values.template cbegin<xt::layout_type::row_major>();
+  for (Real& value : matrix.storage()) {
+    value = static_cast<Real>(*from);
+    ++from;
+  }
+  return matrix;
+}
+
+}  // namespace detail
+
+template <real Real = float, expression X, expression Y>
+dataset<Real> make_dataset(const X& inputs, const Y& targets) {
+  return {.inputs = detail::to_matrix<Real>(inputs, "inputs"),
+          .targets = detail::to_matrix<Real>(targets, "targets")};
+}
+
+}  // namespace kbcc
