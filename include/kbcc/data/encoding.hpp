@@ -22,6 +22,8 @@ struct input_column {
   std::vector<std::string> categories{};  // empty for a number
   scaling scale{};                        // numbers only
   std::vector<double> fill{};  // the network inputs for a missing value or an unseen category
+  /// A column of sequences, such as DNA, gives one input_column a letter, named "COLUMN[letter]".
+  std::size_t letter = 0;  // from 1; 0 for the whole cell
 
   [[nodiscard]] std::size_t width() const { return categories.empty() ? 1 : categories.size(); }
   bool operator==(const input_column&) const = default;
@@ -40,6 +42,10 @@ struct encoding {
   /// Empty for regression. One or two classes share one output, which is high for the second;
   /// more have an output each.
   std::vector<std::string> classes{};
+  /// All the training table's columns, those left out too, for matching a table by position.
+  /// Empty stands for the inputs followed by the targets.
+  std::vector<std::string> columns{};
+  bool has_header = false;  // whether the names are the user's own, not "1", "2", ...
 
   [[nodiscard]] kbcc::task task() const {
     return classes.empty() ? kbcc::task::regress : kbcc::task::classify;
