@@ -1,0 +1,85 @@
+#pragma once
+
+#include <cstddef>
+
+#include <kbcc/network/graph.hpp>
+
+namespace kbcc::detail {
+
+/// Runs one block on a table of columns.
+template <real Real>
+void run_block(const block<Real>& run, const_tile<Real> columns, const activation<Real>& pass) {
+  multiply_forward(pass.set, run.map(), columns.slice(run.reads().first, run.reads().count),
+                   pass.net);
+  run.function()->forward(pass);
+}
+
+/// One tile's way through a network and back. Prediction, sources and back-propagation all use it.
+/// Its scratch holds the values, each block's net inputs and scratch, and then the seeds.
+template <real Real>
+class network_pass {
+ public:
+  network_pass(const graph<Real>& net, tile<Real> scratch, instruction_set set)
+      : net_(net), scratch_(scratch), set_(set) {}
+
+  /// Every column: inputs, hidden values, outputs.
+  [[nodiscard]] tile<Real> values() const { return scratch_.slice(0, net_.columns()); }
+  [[nodiscard]] tile<Real> inputs() const { return scratch_.slice(0, net_.inputs()); }
+  [[nodiscard]] activation<Real> output() const { return activation_of(net_.blocks_.size() - 1); }
+
+  /// Starts from `inputs()`, which the caller has filled.
+  void forward() const {
+    for (std::size_t b = 0; b < net_.blocks_.size(); ++b)
+      run_block(net_.blocks_[b], values(), activation_of(b));
+  }
+
+  /// Where the caller puts the derivatives by the output block's net inputs, before `backward`.
+  [[nodiscard]] tile<Real> output_seeds() const { return net_seeds(net_.blocks_.size() - 1); }
+  [[nodiscard]] tile<Real> input_seeds() const { return seeds().slice(0, net_.inputs()); }
+
+  /// With a `gradient`, laid out as the blocks' parameters end to end, adds this tile's share to
+  /// it. With none, goes on to `input_seeds()`.
+  void backward(Real* gradient) const {
+    clear(seeds().slice(0, net_.columns() - net_.outputs()));
+    if (gradient)
+      for (const block<Real>& each : net_.blocks_) gradient += each.shape().size();
+    for (std::size_t b = net_.blocks_.size(); b-- > 0;) {
+      const block<Real>& current = net_.blocks_[b];
+      const column_range reads = current.reads();
+      if (b + 1 < net_.blocks_.size()) {
+        const column_range writes = net_.places_[b].values;
+        current.function()->backward(activation_of(b), seeds().slice(writes.first, writes.count),
+                                     net_seeds(b));
+      }
+      if (gradient) {
+        gradient -= current.shape().size();
+        add_gradient(set_, current.shape().at(gradient), values().slice(reads.first, reads.count),
+                     net_seeds(b));
+      }
+      if (!gradient || reads.end() > net_.inputs())
+        multiply_backward(set_, current.map().weights, net_seeds(b),
+                          seeds().slice(reads.first, reads.count));
+    }
+  }
+
+ private:
+  [[nodiscard]] activation<Real> activation_of(std::size_t b) const {
+    const auto& place = net_.places_[b];
+    const std::size_t width = net_.blocks_[b].width();
+    const std::size_t first = net_.columns() + place.net;
+    return {scratch_.slice(first, width), scratch_.slice(place.values.first, place.values.count),
+            scratch_.slice(first + width, place.scratch), set_};
+  }
+  [[nodiscard]] tile<Real> seeds() const {
+    return scratch_.slice(net_.forward_columns(), net_.columns());
+  }
+  [[nodiscard]] tile<Real> net_seeds(std::size_t b) const {
+    return scratch_.slice(net_.forward_columns() + net_.columns(), net_.blocks_[b].width());
+  }
+
+  const graph<Real>& net_;
+  tile<Real> scratch_;
+  instruction_set set_;
+};
+
+}  // namespace kbcc::detail
