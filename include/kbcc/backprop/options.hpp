@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include <kbcc/bias/none.hpp>
+#include <kbcc/executor.hpp>
+#include <kbcc/loss/squared_error.hpp>
+#include <kbcc/optimizer/gradient_descent.hpp>
+#include <kbcc/training/batches.hpp>
+#include <kbcc/training/goal.hpp>
+#include <kbcc/unit/sigmoid.hpp>
+
+namespace kbcc {
+
+/// The defaults are those of Hanson and Pratt's parity runs.
+template <real Real, bias_policy Bias, optimizer_policy Optimizer, loss_policy Loss>
+struct backprop_options {
+  // The network to make. A trainer that is given one ignores these four.
+  std::vector<std::size_t> hidden{10};  // the width of each hidden layer
+  function<Real> unit = unit::sigmoid{};
+  function<Real> output = unit::sigmoid{};
+  std::optional<double> weight_range = 1;  // none: scaled to each layer's size
+
+  Optimizer optimizer{};
+  bias_options<Bias> bias{};
+  Loss loss{};
+  std::size_t batch = 1;  // rows a step, or `all_rows`
+  bool shuffle = true;    // whether each epoch takes the rows in a new order
+
+  kbcc::goal goal{};
+  bool stop_when_solved = true;  // a bias goes on shrinking a network that is solved
+  std::size_t max_epochs = 2000;
+  std::optional<double> max_seconds{};
+  std::uint64_t seed = 1;
+  kbcc::execution execution{};
+
+  void validate() const {
+    detail::validate_policy(optimizer);
+    bias.validate();
+    if (batch == 0) detail::fail("batch must be 1 or more, got 0");
+    if (max_seconds) detail::check_positive("max_seconds", *max_seconds);
+  }
+};
+
+}  // namespace kbcc

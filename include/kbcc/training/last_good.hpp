@@ -1,0 +1,55 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <utility>
+#include <vector>
+
+#include <kbcc/network/network.hpp>
+
+namespace kbcc::detail {
+
+/// Keeps the last weights whose error was finite, for the blocks that are being trained.
+template <real Real>
+class last_good {
+ public:
+  last_good() = default;
+  last_good(const network<Real>& net, std::size_t first_block) : first_(first_block) {
+    before_epoch(net);
+    good_ = pending_;
+  }
+
+  void before_epoch(const network<Real>& net) {
+    pending_.clear();
+    for (const block<Real>& each : net.blocks().subspan(first_))
+      pending_.insert(pending_.end(), each.parameters().begin(), each.parameters().end());
+  }
+
+  /// Returns false, with the good weights put back, if the epoch's loss or the weights overflowed.
+  /// Both are looked at, since a saturated unit can hide an infinite weight.
+  bool after_epoch(network<Real>& net, double loss, instruction_set set) {
+    if (is_finite(loss)) good_.swap(pending_);
+    return check(net, loss, set);
+  }
+
+  bool check(network<Real>& net, double loss, instruction_set set) const {
+    const auto finite = [set](const block<Real>& each) {
+      return all_finite(set, as_column(each.parameters().data(), each.parameters().size()));
+    };
+    if (is_finite(loss) && std::ranges::all_of(net.blocks().subspan(first_), finite)) return true;
+    const Real* from = good_.data();
+    for (std::size_t b = first_; b < net.blocks().size(); ++b) {
+      const std::span<Real> to = net.parameters(b);
+      std::copy_n(from, to.size(), to.begin());
+      from += to.size();
+    }
+    return false;
+  }
+
+ private:
+  std::size_t first_ = 0;
+  std::vector<Real> good_;
+  std::vector<Real> pending_;
+};
+
+}  // namespace kbcc::detail

@@ -1,0 +1,104 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <utility>
+
+#include <kbcc/detail/reduction.hpp>
+#include <kbcc/network/network.hpp>
+#include <kbcc/training/batches.hpp>
+#include <kbcc/training/output_error.hpp>
+
+namespace kbcc::detail {
+
+template <real Real>
+void check_fits(const network<Real>& net, const dataset<Real>& data) {
+  if (data.inputs.shape(1) != net.inputs())
+    fail("the network has ", net.inputs(), " inputs, but the data has ", data.inputs.shape(1));
+  if (data.targets.shape(1) != net.outputs())
+    fail("the network has ", net.outputs(), " outputs, but the data has ", data.targets.shape(1),
+         " target columns");
+}
+
+/// The numbers in all of a network's padded runs of parameters.
+template <real Real>
+std::size_t parameter_count(const network<Real>& net) {
+  std::size_t count = 0;
+  for (const block<Real>& each : net.blocks()) count += each.shape().size();
+  return count;
+}
+
+/// A whole network's error on some rows, and its gradient.
+template <real Real>
+class network_error {
+ public:
+  static constexpr std::size_t sum_count = output_error<Real>::sum_count;
+
+  network_error(output_error<Real> error, const execution& where)
+      : error_(std::move(error)), reduction_(where) {}
+
+  void set_data(const network<Real>& net, const dataset<Real>& data, random_generator* mixer) {
+    row_cache<Real> rows(data, mixer);
+    check_fits(net, data);
+    error_.aim_at(data.targets);
+    rows_ = std::move(rows);
+  }
+
+  [[nodiscard]] const row_cache<Real>& rows() const { return rows_; }
+  [[nodiscard]] const output_error<Real>& error() const { return error_; }
+  [[nodiscard]] instruction_set set() const { return reduction_.set(); }
+
+  /// The scratch of a pass, followed by that of the targets, the loss and the row weights.
+  static std::size_t scratch_columns(const network<Real>& net) {
+    return net.scratch_columns() + 2 * net.outputs() + 1;
+  }
+
+  /// One tile. `fill(inputs, targets, weights)` writes its rows. `sums` is `sum_count` numbers
+  /// and then, if `differentiate`, the gradient.
+  template <std::invocable<tile<Real>, tile<Real>, tile<Real>> Fill>
+  void add_tile(const network<Real>& net, tile<Real> scratch, Real* sums, bool differentiate,
+                const Fill& fill) const {
+    const network_pass<Real> pass(net, take(scratch, net.scratch_columns()), set());
+    const tile<Real> targets = take(scratch, net.outputs());
+    const tile<Real> weights = take(scratch, 1);
+    fill(pass.inputs(), targets, weights);
+    pass.forward();
+    error_.add(pass.output(), targets, weights, scratch, pass.output_seeds(), sums);
+    if (differentiate) pass.backward(sums + sum_count);
+  }
+
+  /// Fills a tile from the stored rows.
+  [[nodiscard]] auto stored(const batches<Real>& order, std::size_t batch, std::size_t t) const {
+    return [this, &order, batch, t](tile<Real> inputs, tile<Real> targets, tile<Real> weights) {
+      order.copy_to(rows_.columns, batch, t, inputs);
+      order.copy_to(rows_.targets, batch, t, targets);
+      order.copy_to(rows_.weights, batch, t, weights);
+    };
+  }
+
+  /// Sets `sums` for one batch, with the gradient if there is room for it.
+  void sum_batch(const network<Real>& net, const batches<Real>& order, std::size_t batch,
+                 std::span<Real> sums) {
+    reduction_.run(
+        {order.tiles_in(batch), order.tile_height(), scratch_columns(net), 3 * net.weight_count()},
+        sums, [&](std::size_t t, tile<Real> scratch, Real* partial) {
+          scratch.rows = order.rows_in(batch, t);
+          add_tile(net, scratch, partial, sums.size() > sum_count, stored(order, batch, t));
+        });
+  }
+
+  training_error measure(const network<Real>& net) {
+    buffer<Real> sums(sum_count);
+    sum_batch(net, batches<Real>(rows_.rows, all_rows), 0, sums);
+    training_error result;
+    error_.tally(sums.data(), rows_.rows, result);
+    return result;
+  }
+
+ private:
+  output_error<Real> error_;
+  row_cache<Real> rows_;
+  reduction<Real> reduction_;
+};
+
+}  // namespace kbcc::detail

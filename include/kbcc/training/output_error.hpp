@@ -1,0 +1,127 @@
+#pragma once
+
+#include <array>
+#include <cmath>
+#include <cstddef>
+#include <functional>
+#include <span>
+
+#include <kbcc/loss/concept.hpp>
+#include <kbcc/training/goal.hpp>
+#include <kbcc/training/result.hpp>
+
+namespace kbcc::detail {
+
+/// Sigmoid and softmax outputs can never reach a target outside their range.
+template <real Real>
+void check_target_row(const function<Real>& output, std::span<const Real> targets,
+                      std::size_t row) {
+  const bool softmax = output->kind() == function_kind::softmax;
+  if (!softmax && !output->form()) return;
+  const logistic_form range = output.range();
+  double sum = 0;
+  for (std::size_t o = 0; o < targets.size(); ++o) {
+    if (targets[o] < range.low || targets[o] > range.high)
+      fail("targets: row ", row + 1, ", column ", o + 1, " is ", targets[o], ", outside the range ",
+           range.low, " to ", range.high, " of ", output->name(), " outputs");
+    sum += targets[o];
+  }
+  if (softmax && std::abs(sum - 1) > 1e-3)
+    fail("targets: row ", row + 1, " adds up to ", sum, ", but softmax outputs add up to 1");
+}
+
+/// Compares a tile of outputs with its targets: the seeds for the backward pass, and the sums
+/// that a `training_error` is made of. The loss is erased here, so that what uses it compiles once.
+template <real Real>
+class output_error {
+ public:
+  /// The numbers that `add` adds to.
+  static constexpr std::size_t sum_count = max_lanes;
+
+  template <loss_policy Loss>
+  output_error(const Loss& loss, function<Real> output, const goal& wanted, double slope_offset)
+      : output_(std::move(output)), wanted_(wanted), goal_(wanted, output_) {
+    validate_policy(loss);
+    wanted.validate();
+    check_not_negative("slope_offset", slope_offset);
+    if (output_->kind() == function_kind::source)
+      fail("the outputs must be units or a softmax, not the source '", output_->name(), "'");
+    visit_policy(loss, [&](const auto& chosen) { bind(chosen, static_cast<Real>(slope_offset)); });
+  }
+
+  /// Checks the targets, and takes their spread for the error index.
+  void aim_at(const xt::xtensor<Real, 2>& targets) {
+    for (std::size_t r = 0; r < targets.shape(0); ++r)
+      check_target_row<Real>(output_, {&targets(r, 0), targets.shape(1)}, r);
+    goal_ = goal_test(wanted_, output_, targets);
+  }
+
+  [[nodiscard]] const function<Real>& output() const { return output_; }
+
+  /// `pass` has been run forward. `terms` is scratch of the outputs' shape.
+  void add(const activation<Real>& pass, const_tile<Real> targets, const_tile<Real> weights,
+           tile<Real> terms, tile<Real> net_seeds, Real* sums) const {
+    evaluate_(output_, pass, targets, terms, net_seeds);
+    // A packed row runs along the lanes, so its one weight is applied afterwards.
+    const bool packed = targets.is_packed_row();
+    const auto rule = [packed, tolerance = static_cast<Real>(goal_.tolerance())]<vector_lanes T>(
+                          const T& term, const T& y, const T& t,
+                          const T& given) __attribute__((always_inline)) {
+      const T weight = packed ? T(1) : given;
+      const T miss = select(abs(y - t) < tolerance, T(0), sign(weight));
+      return std::array<T, 3>{weight * term, weight * (y - t) * (y - t), miss};
+    };
+    const const_tile<Real> spread = packed ? targets : repeated(weights, targets.columns);
+    const auto tally =
+        totals<3>(pass.set, rule, terms.read_only(), pass.values.read_only(), targets, spread);
+    const Real weight = packed ? *weights.data : 1;
+    sums[0] += weight * tally[0];
+    sums[1] += weight * tally[1];
+    sums[2] += weight > 0 ? tally[2] : 0;
+    if (!packed)
+      multiply(pass.set, net_seeds, spread);
+    else if (weight != 1)
+      scale(pass.set, net_seeds, weight);
+  }
+
+  /// Adds the sums of one batch to the error of an epoch of `rows` rows.
+  void tally(const Real* sums, std::size_t rows, training_error& error) const {
+    error.loss += sums[0] / static_cast<double>(rows);
+    error.squared_error += sums[1];
+    error.misses += is_finite(sums[2]) ? static_cast<std::size_t>(sums[2]) : 0;
+    error.solved = goal_.met(error.misses, error.squared_error);
+  }
+
+ private:
+  template <single_loss Loss>
+  void bind(const Loss& loss, Real slope_offset) {
+    if constexpr (requires { loss.validate_output(output_); }) loss.validate_output(output_);
+    // Fahlman adds a constant to a sigmoid output's slope, so that a saturated one still learns.
+    const Real offset = output_->form() ? slope_offset : 0;
+    evaluate_ = [loss, offset](const function<Real>& output, const activation<Real>& pass,
+                               const_tile<Real> targets, tile<Real> terms, tile<Real> net_seeds) {
+      if constexpr (pointwise_loss<Loss>) {
+        const auto slope = [&loss](auto& seed, const auto& y, const auto& t)
+                               __attribute__((always_inline)) { seed = loss.slope(y, t); };
+        const auto value = [&loss](auto& term, const auto& y, const auto& t)
+                               __attribute__((always_inline)) { term = loss.value(y, t); };
+        elementwise(pass.set, slope, terms, pass.values.read_only(), targets);
+        output->backward(pass, terms, net_seeds);
+        if (offset > 0) add_scaled(pass.set, net_seeds, terms, offset);
+        elementwise(pass.set, value, terms, pass.values.read_only(), targets);
+      } else {
+        static_cast<void>(offset);
+        loss.evaluate(output, pass, targets, terms, net_seeds);
+      }
+    };
+  }
+
+  function<Real> output_;
+  goal wanted_;
+  goal_test goal_;
+  std::function<void(const function<Real>&, const activation<Real>&, const_tile<Real>, tile<Real>,
+                     tile<Real>)>
+      evaluate_;
+};
+
+}  // namespace kbcc::detail

@@ -1,0 +1,124 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <numeric>
+#include <span>
+#include <vector>
+
+#include <kbcc/data/dataset.hpp>
+#include <kbcc/detail/buffer.hpp>
+#include <kbcc/detail/transpose.hpp>
+#include <kbcc/random.hpp>
+
+namespace kbcc::detail {
+
+/// A table of any number of rows, as tiles. It can gain columns.
+template <real Real>
+class panels {
+ public:
+  panels() = default;
+  panels(std::size_t rows, std::size_t columns)
+      : rows_(rows), tiles_(divide_up(rows, tile_rows), {columns, std::min(rows, tile_rows)}) {}
+
+  [[nodiscard]] std::size_t count() const { return tiles_.size(); }
+  tile<Real> operator[](std::size_t t) { return tiles_[t].view(rows_in(t)); }
+  tile<const Real> operator[](std::size_t t) const { return tiles_[t].view(rows_in(t)); }
+  void set_columns(std::size_t columns) {
+    for (tile_buffer<Real>& each : tiles_) each.set_columns(columns);
+  }
+
+  /// Copies `to.rows` rows into `to`: runs of `Run` rows, starting at `starts`.
+  template <std::size_t Run>
+  void gather(const std::size_t* starts, tile<Real> to) const {
+    for (std::size_t r = 0; r < to.rows; r += Run, ++starts) {
+      const tile<const Real> from = (*this)[*starts / tile_rows];
+      const Real* first = from.data + *starts % tile_rows;
+      for (std::size_t c = 0; c < to.columns; ++c)
+        std::memcpy(&to(r, c), first + c * from.stride, Run * sizeof(Real));
+    }
+  }
+
+ private:
+  [[nodiscard]] std::size_t rows_in(std::size_t t) const {
+    return std::min(tile_rows, rows_ - t * tile_rows);
+  }
+
+  std::size_t rows_ = 0;
+  std::vector<tile_buffer<Real>> tiles_;
+};
+
+/// Returns the number of rows.
+template <real Real>
+std::size_t check_shape(const dataset<Real>& data) {
+  if (data.rows() == 0) fail("the training data has no rows");
+  if (data.inputs.shape(1) == 0) fail("the training data has no input columns");
+  if (data.targets.shape(0) != data.rows())
+    fail("there are ", data.rows(), " rows of inputs but ", data.targets.shape(0), " of targets");
+  if (data.targets.shape(1) == 0) fail("the training data has no target columns");
+  if (!data.weights.empty() && data.weights.size() != data.rows())
+    fail("there are ", data.rows(), " rows but ", data.weights.size(), " row weights");
+  return data.rows();
+}
+
+/// The training rows as kernels want them, checked.
+template <real Real>
+struct row_cache {
+  std::size_t rows = 0;
+  panels<Real> columns;  // the inputs and, in a cascade, each recruit's values
+  panels<Real> targets;
+  panels<Real> weights;  // scaled to a mean of 1
+
+  row_cache() = default;
+
+  /// With `mixer`, the rows are stored in random order, so that any run of them is a fair sample.
+  row_cache(const dataset<Real>& data, random_generator* mixer)
+      : rows(check_shape(data)),
+        columns(rows, data.inputs.shape(1)),
+        targets(rows, data.targets.shape(1)),
+        weights(rows, 1) {
+    check_finite_rows(data.inputs, "inputs");
+    check_finite_rows(data.targets, "targets");
+    const double mean_weight = checked_mean(data.weights);
+    const std::vector<std::size_t> order =
+        mixer ? mixer->permutation(rows) : std::vector<std::size_t>{};
+    for (std::size_t r = 0; r < rows; ++r) {
+      const std::size_t from = mixer ? order[r] : r;
+      const auto put = [r](panels<Real>& table, const Real* values) {
+        tile<Real> to = table[r / tile_rows];
+        to.data += r % tile_rows;
+        to.rows = 1;
+        rows_to_tile(values, to);
+      };
+      const auto weight =
+          static_cast<Real>(data.weights.empty() ? 1 : data.weights[from] / mean_weight);
+      put(columns, &data.inputs(from, 0));
+      put(targets, &data.targets(from, 0));
+      put(weights, &weight);
+    }
+  }
+
+  /// Rows in the fullest tile.
+  [[nodiscard]] std::size_t tile_height() const { return std::min(rows, tile_rows); }
+
+ private:
+  static void check_finite_rows(const xt::xtensor<Real, 2>& values, std::string_view what) {
+    const std::size_t width = values.shape(1);
+    for (std::size_t i = 0; i < values.size(); ++i)
+      if (!is_finite(values.data()[i]))
+        fail_not_finite(what, i / width, i % width, values.data()[i]);
+  }
+
+  static double checked_mean(std::span<const Real> given) {
+    double sum = 0;
+    for (std::size_t r = 0; r < given.size(); ++r) {
+      if (!is_finite(given[r]) || given[r] < 0)
+        fail("row weights must be 0 or more, but row ", r + 1, " has ", given[r]);
+      sum += given[r];
+    }
+    if (!given.empty() && sum == 0) fail("every row has a weight of 0");
+    return given.empty() ? 1 : sum / static_cast<double>(given.size());
+  }
+};
+
+}  // namespace kbcc::detail
