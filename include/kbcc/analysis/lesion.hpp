@@ -1,0 +1,87 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <numeric>
+#include <utility>
+#include <vector>
+
+#include <kbcc/loss/squared_error.hpp>
+#include <kbcc/network/removal.hpp>
+#include <kbcc/training/network_error.hpp>
+
+namespace kbcc {
+
+struct lesion_options {
+  kbcc::goal goal{};
+  /// Holds a lesioned part at its mean over the rows, in place of 0. A constant unit, which only
+  /// stands in for an offset, then counts as not functional.
+  bool hold_mean = false;
+  kbcc::execution execution{};
+};
+
+/// Parts are given by their index in `hidden_parts`.
+template <real Real>
+struct lesion_result {
+  /// Hanson and Pratt's count: the parts that cannot go when each is removed alone. It is too low
+  /// where two back each other up.
+  std::vector<std::size_t> needed_alone;
+  /// The parts left when as many as can go have been removed one after another.
+  std::vector<std::size_t> functional;
+  /// The network of just those, which does as well as the original.
+  kbcc::network<Real> network;
+};
+
+/// Finds the hidden units and sources that matter. A part can go if the goal is still met without
+/// it or, where the network did not meet it, if neither the misses nor the squared error grow.
+template <real Real>
+lesion_result<Real> lesion_test(const network<Real>& net, const dataset<Real>& data,
+                                const lesion_options& options = {}) {
+  detail::network_error<Real> judge(
+      {loss::squared_error{}, net.output_block().function(), options.goal, 0}, options.execution);
+  judge.set_data(net, data, nullptr);
+  const training_error whole = judge.measure(net);
+
+  std::vector<Real> held(options.hold_mean ? net.hidden_units() : 0);
+  if (!held.empty()) {
+    const xt::xtensor<Real, 2> values = net.hidden_values(data.inputs, judge.set());
+    std::vector<double> sums(held.size());
+    for (std::size_t i = 0; i < values.size(); ++i) sums[i % sums.size()] += values.data()[i];
+    for (std::size_t c = 0; c < held.size(); ++c)
+      held[c] = static_cast<Real>(sums[c] / static_cast<double>(data.rows()));
+  }
+  const auto without = [&](const std::vector<std::size_t>& parts) {
+    return judge.measure(remove_parts(net, parts, held));
+  };
+  const auto acceptable = [&](const training_error& error) {
+    constexpr double slack = 1.01;  // a decayed unit moves the error a little either way
+    return error.solved || (!whole.solved && error.misses <= whole.misses &&
+                            error.squared_error <= slack * whole.squared_error);
+  };
+
+  std::vector<std::size_t> needed;
+  std::vector<std::size_t> left(hidden_parts(net).size());
+  std::vector<double> damage;
+  std::iota(left.begin(), left.end(), std::size_t{0});
+  for (const std::size_t part : left) {
+    const training_error error = without({part});
+    damage.push_back(error.squared_error);
+    if (!acceptable(error)) needed.push_back(part);
+  }
+
+  // The least missed go first. One removal can free another, so go round until nothing changes.
+  std::ranges::stable_sort(left, {}, [&](std::size_t part) { return damage[part]; });
+  std::vector<std::size_t> gone;
+  const auto can_go = [&](std::size_t part) {
+    gone.push_back(part);
+    if (acceptable(without(gone))) return true;
+    gone.pop_back();
+    return false;
+  };
+  while (std::erase_if(left, can_go) > 0) {
+  }
+  std::ranges::sort(left);
+  return {std::move(needed), std::move(left), remove_parts(net, gone, held)};
+}
+
+}  // namespace kbcc

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+
+#include <kbcc/detail/policy.hpp>
+#include <kbcc/detail/xtensor.hpp>
+#include <kbcc/limits.hpp>
+#include <kbcc/network/function.hpp>
+
+namespace kbcc {
+
+/// One entry in a pool's list: a unit or a source, and how many copies of it compete.
+template <real Real = float>
+struct candidate {
+  kbcc::function<Real> function;
+  std::size_t copies = 4;
+  /// Units side by side in each copy, recruited together. A source has its own width.
+  std::size_t units = 1;
+  /// Input weights start within +-this. None: scaled to the number of columns read.
+  std::optional<double> weight_range = 1;
+  /// A sibling joins the deepest hidden layer, so it does not read that layer.
+  bool sibling = false;
+  /// Makes the first copy of a source start directly connected: input m feeds its input m.
+  bool direct = false;
+  /// For a direct copy, in place of that: a row for each of the source's inputs, holding a weight
+  /// for each of the network's inputs and then an offset.
+  xt::xtensor<Real, 2> input_map{};
+
+  [[nodiscard]] bool is_source() const { return function->kind() == function_kind::source; }
+  /// The net inputs of one copy.
+  [[nodiscard]] std::size_t width() const { return is_source() ? function->inputs() : units; }
+
+  void validate(std::size_t network_inputs) const {
+    detail::check_count("copies", copies, limits::values);
+    detail::check_count("units", units, is_source() ? 1 : limits::values);
+    if (weight_range) detail::check_not_negative("weight_range", *weight_range);
+    if (direct && !is_source())
+      detail::fail("only a source can be directly connected, not the unit ", function->name());
+    if (input_map.size() == 0) return;
+    if (!direct) detail::fail("an input_map is for a direct copy: set direct too");
+    if (input_map.shape(0) != width() || input_map.shape(1) != network_inputs + 1)
+      detail::fail("the input_map of '", function->name(), "' must be ", width(), " by ",
+                   network_inputs + 1, ", got ", input_map.shape(0), " by ", input_map.shape(1));
+    for (const Real weight : input_map.storage())
+      detail::check_option(true, "each weight of an input_map", "finite", weight);
+  }
+};
+
+}  // namespace kbcc

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+
+#include <kbcc/cascade/pool.hpp>
+#include <kbcc/cascade/solver/concept.hpp>
+#include <kbcc/loss/squared_error.hpp>
+
+namespace kbcc {
+
+/// The defaults are the constants with which Rivest and Shultz's results come out.
+template <pool_policy Pool, solver_policy Solver, loss_policy Loss, bias_policy Bias>
+struct cascade_options {
+  // The network to make. A trainer that is given one ignores these two.
+  function<typename Pool::value_type> output = unit::sigmoid{};
+  double weight_range = 1;
+
+  typename Pool::options pool{};
+  Solver solver{};
+  bias_options<Bias> bias{};  // on the output weights; a recruit's group is its outgoing ones
+  Loss loss{};
+  phase_options phase{};      // of the output phases
+  double slope_offset = 0.1;  // added to a sigmoid output's slope, under a pointwise loss
+
+  kbcc::goal goal{};
+  bool stop_when_solved = true;
+  std::size_t max_recruits = 100;
+  std::size_t max_epochs = 1'000'000;  // over all phases
+  std::optional<double> max_seconds{};
+  std::uint64_t seed = 1;
+  kbcc::execution execution{};
+
+  void validate(std::size_t network_inputs) const {
+    pool.validate(network_inputs);
+    detail::validate_policy(solver);
+    bias.validate();
+    phase.validate();
+    if (max_seconds) detail::check_positive("max_seconds", *max_seconds);
+  }
+};
+
+}  // namespace kbcc

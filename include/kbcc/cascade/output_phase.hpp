@@ -1,0 +1,76 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <span>
+
+#include <kbcc/cascade/solver/concept.hpp>
+#include <kbcc/training/bias_term.hpp>
+#include <kbcc/training/last_good.hpp>
+
+namespace kbcc::detail {
+
+/// The training of the output weights between two recruitments. Each phase starts its solver
+/// afresh: Quickprop's steps, carried over as in Fahlman's program, now and then explode.
+template <real Real>
+class output_phase {
+ public:
+  template <solver_policy Solver>
+  output_phase(const Solver& solver, cascade_state<Real>& state)
+      : state_(state),
+        index_(state.net.blocks().size() - 1),
+        sums_(state.sum_count + state.net.output_block().shape().size()),
+        bias_(group_weights<Real>(state.net, index_, gradient(), unit_group::outgoing),
+              state.set()),
+        last_good_(state.net, index_),
+        solver_(start_solver(solver, state)) {}
+
+  /// The error before the latest epoch's step.
+  training_error error;
+  std::size_t epochs = 0;
+
+  /// One epoch; says why if the phase is over. One that finds the goal met changes no weight and
+  /// is not counted.
+  template <bias_policy Bias>
+  std::optional<stop_reason> epoch(const bias_options<Bias>& bias, std::size_t max_epochs,
+                                   bool stop_when_solved) {
+    const flush_denormals scope;
+    last_good_.before_epoch(state_.net);
+    error = state_.differentiate(sums_);
+    if (error.solved && stop_when_solved) return stop_reason::solved;
+
+    const auto rows = static_cast<double>(state_.rows.rows);
+    const double objective = rows * (error.loss + bias_.penalty(bias));
+    bias_.add_slope(bias, rows);
+    bias_.shrink(bias);
+    const double progress =
+        static_cast<double>(epochs) / static_cast<double>(std::max(max_epochs, epochs + 1));
+    const bool moving = solver_->step(weights(), objective, gradient(), progress);
+    ++epochs;
+    if (!last_good_.after_epoch(state_.net, error.loss, state_.set())) return stop_reason::diverged;
+    return moving ? std::nullopt : std::optional(stop_reason::stagnated);
+  }
+
+  /// Settles the weights, and measures them. Returns false if the last step had to be undone.
+  bool finish() {
+    if (epochs > 0) solver_->finish(weights());
+    error = state_.measure();
+    if (last_good_.check(state_.net, error.loss, state_.set())) return true;
+    error = state_.measure();
+    return false;
+  }
+
+ private:
+  std::span<Real> weights() { return state_.net.parameters(index_); }
+  Real* gradient() { return sums_.data() + state_.sum_count; }
+
+  cascade_state<Real>& state_;
+  std::size_t index_;
+  buffer<Real> sums_;
+  bias_term<Real> bias_;
+  last_good<Real> last_good_;
+  std::unique_ptr<solver_run<Real>> solver_;
+};
+
+}  // namespace kbcc::detail

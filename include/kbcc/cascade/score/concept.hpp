@@ -1,0 +1,39 @@
+#pragma once
+
+#include <concepts>
+#include <span>
+
+#include <kbcc/cascade/objective.hpp>
+
+namespace kbcc {
+
+/// A score of C, the covariances (as plain sums over rows) of a candidate's K values with the O
+/// error signals, O to a value. `evaluate` returns it and writes its derivative by each entry.
+/// The pool divides both by the signals' sum of squares.
+template <class S>
+concept covariance_score =
+    requires(const S score, std::span<const double> covariances, std::span<double> slopes) {
+      { score.evaluate(covariances, slopes) } -> std::convertible_to<double>;
+    };
+
+/// A score that brings an objective of its own.
+template <class S>
+concept objective_score =
+    std::derived_from<typename S::template objective<float>, detail::objective<float>>;
+
+template <class S>
+concept single_score = std::copy_constructible<S> && (covariance_score<S> || objective_score<S>);
+
+namespace detail {
+struct is_score {
+  template <class S>
+  constexpr bool operator()() const {
+    return single_score<S>;
+  }
+};
+}  // namespace detail
+
+template <class S>
+concept score_policy = single_score<S> || detail::variant_of<S, detail::is_score>;
+
+}  // namespace kbcc

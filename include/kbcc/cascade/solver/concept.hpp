@@ -1,0 +1,88 @@
+#pragma once
+
+#include <concepts>
+#include <memory>
+#include <span>
+#include <utility>
+
+#include <kbcc/cascade/state.hpp>
+#include <kbcc/training/optimizer_state.hpp>
+
+namespace kbcc {
+namespace detail {
+
+/// An output solver at work during one output phase.
+template <real Real>
+class solver_run {
+ public:
+  virtual ~solver_run() = default;
+  /// Given the objective (the loss summed over rows, and the bias) and its gradient at `weights`,
+  /// moves them to where the next epoch is to look. Returns false when it has converged.
+  virtual bool step(std::span<Real> weights, double objective, const Real* gradient,
+                    double progress) = 0;
+  /// Ends the phase. A solver that makes trial steps puts its best weights back.
+  virtual void finish(std::span<Real> /*weights*/) {}
+};
+
+}  // namespace detail
+
+/// A solver that brings a run of its own, since it needs more than each weight's slope.
+template <class S>
+concept second_order_solver =
+    std::copy_constructible<S> &&
+    std::derived_from<typename S::template run<float>, detail::solver_run<float>>;
+
+template <class S>
+concept single_solver = single_optimizer<S> || second_order_solver<S>;
+
+namespace detail {
+
+struct is_solver {
+  template <class S>
+  constexpr bool operator()() const {
+    return single_solver<S>;
+  }
+};
+
+template <real Real, single_optimizer Optimizer>
+class optimizer_run final : public solver_run<Real> {
+ public:
+  optimizer_run(Optimizer optimizer, const cascade_state<Real>& state)
+      : optimizer_(std::move(optimizer)),
+        state_(state),
+        memory_(optimizer_, state.net.output_block().shape().size()) {}
+
+  bool step(std::span<Real> weights, double /*objective*/, const Real* gradient,
+            double progress) override {
+    memory_.step(optimizer_, state_.set(), weights, gradient,
+                 1 / static_cast<double>(state_.rows.rows), progress);
+    return true;
+  }
+
+ private:
+  Optimizer optimizer_;
+  const cascade_state<Real>& state_;
+  optimizer_state<Real> memory_;
+};
+
+}  // namespace detail
+
+/// What trains a cascade's output weights: any optimizer, or a second-order solver.
+template <class S>
+concept solver_policy = single_solver<S> || detail::variant_of<S, detail::is_solver>;
+
+namespace detail {
+
+template <real Real, solver_policy Solver>
+std::unique_ptr<solver_run<Real>> start_solver(const Solver& solver, cascade_state<Real>& state) {
+  return visit_policy(
+      solver, [&]<single_solver Chosen>(const Chosen& chosen) -> std::unique_ptr<solver_run<Real>> {
+        if constexpr (single_optimizer<Chosen>)
+          return std::make_unique<optimizer_run<Real, Chosen>>(chosen, state);
+        else
+          return std::make_unique<typename Chosen::template run<Real>>(chosen, state);
+      });
+}
+
+}  // namespace detail
+}  // namespace kbcc

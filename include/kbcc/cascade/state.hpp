@@ -1,0 +1,119 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <utility>
+
+#include <kbcc/training/network_error.hpp>
+
+namespace kbcc::detail {
+
+/// A growing network with the values of its frozen part cached over the training rows. The output
+/// solver and the candidate pool both work on it.
+template <real Real>
+class cascade_state {
+ public:
+  static constexpr std::size_t sum_count = output_error<Real>::sum_count;
+
+  network<Real> net;
+  row_cache<Real> rows;
+  output_error<Real> error;
+  reduction<Real> reducer;
+  random_generator random;
+
+  /// The output block of `start` is widened to read every column.
+  cascade_state(network<Real> start, output_error<Real> measure, const execution& where,
+                std::uint64_t seed)
+      : net(std::move(start)), error(std::move(measure)), reducer(where), random(seed) {
+    const block<Real> output = net.remove_output();
+    net.add(output.reading({0, net.columns()}));
+  }
+
+  [[nodiscard]] instruction_set set() const { return reducer.set(); }
+  /// The inputs and hidden values.
+  [[nodiscard]] std::size_t frozen_columns() const { return net.columns() - net.outputs(); }
+
+  void set_data(const dataset<Real>& data, bool mix) {
+    row_cache<Real> fresh(data, mix ? &random : nullptr);
+    check_fits(net, data);
+    for (std::size_t b = 0; b + 1 < net.blocks().size(); ++b) cache(net, b, fresh);
+    error.aim_at(data.targets);
+    rows = std::move(fresh);
+  }
+
+  /// `output` reads the recruit's values too.
+  void install(block<Real> recruit, block<Real> output) {
+    network<Real> grown = net;
+    grown.remove_output();
+    grown.add(std::move(recruit));
+    grown.add(std::move(output));
+    cache(grown, grown.blocks().size() - 2, rows);
+    net = std::move(grown);
+  }
+
+  /// One tile of the output layer, after the forward pass and the loss.
+  struct output_tile {
+    std::size_t index;
+    tile<const Real> columns;
+    activation<Real> pass;
+    tile<Real> seeds;  // the loss's weighted derivatives by the net inputs
+    tile<Real> spare;
+  };
+
+  /// Runs the output layer over all rows. `sums` is `sum_count` numbers for the error, then what
+  /// `visit(tile, rest_of_sums)` adds, which may use `spare_columns` of scratch.
+  template <std::invocable<const output_tile&, Real*> Visit>
+  training_error sweep(std::span<Real> sums, std::size_t spare_columns, const Visit& visit) {
+    const block<Real>& output = net.output_block();
+    const std::size_t width = output.width();
+    reducer.run({rows.columns.count(), rows.tile_height(), 4 * width + spare_columns,
+                 output.shape().size() + sums.size()},
+                sums, [&](std::size_t t, tile<Real> scratch, Real* partial) {
+                  const tile<const Real> columns = rows.columns[t].slice(0, frozen_columns());
+                  scratch.rows = columns.rows;
+                  const activation<Real> pass{
+                      take(scratch, width), take(scratch, width), {}, set()};
+                  const tile<Real> terms = take(scratch, width);
+                  const tile<Real> seeds = take(scratch, width);
+                  run_block(output, columns, pass);
+                  error.add(pass, rows.targets[t], rows.weights[t], terms, seeds, partial);
+                  visit(output_tile{t, columns, pass, seeds, scratch}, partial + sum_count);
+                });
+    training_error result;
+    error.tally(sums.data(), rows.rows, result);
+    return result;
+  }
+
+  /// Puts the output weights' gradient after the error's sums.
+  training_error differentiate(std::span<Real> sums) {
+    return sweep(sums, 0, [this](const output_tile& part, Real* gradient) {
+      add_gradient(set(), net.output_block().shape().at(gradient), part.columns, part.seeds);
+    });
+  }
+
+  training_error measure() {
+    buffer<Real> sums(sum_count);
+    return sweep(sums, 0, [](const output_tile& /*part*/, Real* /*sums*/) {});
+  }
+
+ private:
+  /// Frozen means cached: a recruit's values are computed once.
+  void cache(const network<Real>& owner, std::size_t index, row_cache<Real>& into) {
+    const block<Real>& frozen = owner.blocks()[index];
+    const column_range values = owner.columns_of(index);
+    into.columns.set_columns(values.end());
+    reducer.run({into.columns.count(), into.tile_height(),
+                 frozen.width() + frozen.function()->scratch_columns(), frozen.shape().size()},
+                {}, [&](std::size_t t, tile<Real> scratch, Real* /*sums*/) {
+                  const tile<Real> columns = into.columns[t];
+                  scratch.rows = columns.rows;
+                  const tile<Real> net_inputs = take(scratch, frozen.width());
+                  run_block(
+                      frozen, columns,
+                      {net_inputs, columns.slice(values.first, values.count), scratch, set()});
+                });
+  }
+};
+
+}  // namespace kbcc::detail
