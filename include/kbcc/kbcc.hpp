@@ -1,0 +1,13 @@
+#pragma once
+
+// Everything needed to train and predict. File formats (io/) and figures (plot/) are opt-in.
+
+#include <kbcc/analysis/lesion.hpp>
+#include <kbcc/backprop/trainer.hpp>
+#include <kbcc/bias/all.hpp>
+#include <kbcc/cascade/score/fahlman.hpp>
+#include <kbcc/cascade/trainer.hpp>
+#include <kbcc/data/problems.hpp>
+#include <kbcc/loss/all.hpp>
+#include <kbcc/optimizer/all.hpp>
+#include <kbcc/predict.hpp>
