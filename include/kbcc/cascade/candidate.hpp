@@ -18,7 +18,7 @@ struct candidate {
   /// Units side by side in each copy, recruited together. A source has its own width.
   std::size_t units = 1;
   /// Input weights start within +-this. None: scaled to the number of columns read.
-  std::optional<double> weight_range = 1;
+  std::optional<double> weight_range = std::make_optional(1.0);  // a plain 1 crashes g++ 12
   /// A sibling joins the deepest hidden layer, so it does not read that layer.
   bool sibling = false;
   /// Makes the first copy of a source start directly connected: input m feeds its input m.
