@@ -38,7 +38,7 @@ class cascade_state {
     row_cache<Real> fresh(data, mix ? &random : nullptr);
     check_fits(net, data);
     for (std::size_t b = 0; b + 1 < net.blocks().size(); ++b) cache(net, b, fresh);
-    error.aim_at(data.targets);
+    error.aim_at(data);
     rows = std::move(fresh);
   }
 

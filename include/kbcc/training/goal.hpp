@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <limits>
 
 #include <kbcc/data/dataset.hpp>
 #include <kbcc/detail/policy.hpp>
@@ -45,18 +46,12 @@ class goal_test {
   }
 
   template <real Real>
-  goal_test(const goal& wanted, const function<Real>& output, const xt::xtensor<Real, 2>& targets)
+  goal_test(const goal& wanted, const function<Real>& output, const dataset<Real>& data)
       : goal_test(wanted, output) {
-    const auto count = static_cast<double>(targets.size());
-    double mean = 0;
-    for (const Real t : targets.storage()) mean += t / count;
-    double scatter = 0;
-    for (const Real t : targets.storage()) scatter += (t - mean) * (t - mean);
-    // Constant targets have no spread to compare with, so the error stands as it is.
-    const auto [low, high] =
-        std::minmax_element(targets.storage().begin(), targets.storage().end());
-    const double variance = *low == *high ? 1 : scatter / (count - 1);
-    squared_limit_ = wanted.error_index * wanted.error_index * variance * count;
+    const auto count = static_cast<double>(data.targets.size());
+    // A square too small for `Real` is summed as 0, so the limit allows for each being lost.
+    squared_limit_ = count * (wanted.error_index * wanted.error_index * variance(data) -
+                              std::numeric_limits<Real>::min());
   }
 
   [[nodiscard]] double tolerance() const { return tolerance_; }
@@ -66,6 +61,35 @@ class goal_test {
   }
 
  private:
+  /// Of all targets pooled, each row by its weight. Constant targets have no spread to compare
+  /// with, so they get 1 and the error stands as it is.
+  template <real Real>
+  static double variance(const dataset<Real>& data) {
+    const auto for_each_target = [&data](const auto& visit) {
+      for (std::size_t r = 0; r < data.rows(); ++r) {
+        const double weight = data.weights.empty() ? 1 : data.weights[r];
+        if (weight == 0) continue;
+        for (std::size_t o = 0; o < data.targets.shape(1); ++o) visit(data.targets(r, o), weight);
+      }
+    };
+    double total = 0;
+    double sum = 0;
+    double low = std::numeric_limits<double>::max();
+    double high = -low;
+    for_each_target([&](double t, double weight) {
+      total += weight;
+      sum += weight * t;
+      low = std::min(low, t);
+      high = std::max(high, t);
+    });
+    if (low == high) return 1;
+    const double mean = sum / total;
+    double scatter = 0;
+    for_each_target([&](double t, double weight) { scatter += weight * (t - mean) * (t - mean); });
+    const auto count = static_cast<double>(data.targets.size());
+    return scatter / total * count / (count - 1);
+  }
+
   victory rule_ = victory::never;
   double tolerance_ = 0;
   double squared_limit_ = 0;

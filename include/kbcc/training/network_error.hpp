@@ -40,7 +40,7 @@ class network_error {
   void set_data(const network<Real>& net, const dataset<Real>& data, random_generator* mixer) {
     row_cache<Real> rows(data, mixer);
     check_fits(net, data);
-    error_.aim_at(data.targets);
+    error_.aim_at(data);
     rows_ = std::move(rows);
   }
 
