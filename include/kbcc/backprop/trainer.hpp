@@ -38,6 +38,7 @@ class backprop_trainer {
         bias_(detail::group_weights<Real>(net_, 0, gradient(), options_.bias.group), error_.set()),
         last_good_(net_, 0) {
     options_.validate();
+    detail::check_finite_weights(net_);
     for (const block<Real>& each : net_.blocks())
       memory_.emplace_back(options_.optimizer, each.shape().size());
   }

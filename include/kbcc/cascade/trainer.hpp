@@ -32,6 +32,7 @@ class cascade_trainer {
                                        options_.goal, options_.slope_offset),
             options_.execution, ~options_.seed)) {
     options_.validate(start.inputs());
+    detail::check_finite_weights(start);
     set_data(data);
   }
 

@@ -20,6 +20,14 @@ void check_fits(const network<Real>& net, const dataset<Real>& data) {
          " target columns");
 }
 
+/// Training could only fall back on weights that were never good.
+template <real Real>
+void check_finite_weights(const network<Real>& net) {
+  for (std::size_t b = 0; b < net.blocks().size(); ++b)
+    for (const Real& weight : net.blocks()[b].parameters())
+      if (!is_finite(weight)) fail("block ", b, " of the network has a weight that is not finite");
+}
+
 /// The numbers in all of a network's padded runs of parameters.
 template <real Real>
 std::size_t parameter_count(const network<Real>& net) {
