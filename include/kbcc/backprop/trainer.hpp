@@ -95,6 +95,7 @@ class backprop_trainer {
     if (!detail::is_finite(sums_[0]))
       detail::fail("the loss has overflowed: training has diverged, so lower the rate");
     step(1, 1, 0);
+    last_good_.outdate();
     return sums_[0];
   }
 

@@ -23,7 +23,12 @@ class last_good {
     pending_.clear();
     for (const block<Real>& each : net.blocks().subspan(first_))
       pending_.insert(pending_.end(), each.parameters().begin(), each.parameters().end());
+    if (std::exchange(outdated_, false) && std::ranges::all_of(pending_, is_finite<Real>))
+      good_ = pending_;
   }
+
+  /// The weights have moved outside an epoch, so the next one's start is what to fall back on.
+  void outdate() { outdated_ = true; }
 
   /// Returns false, with the good weights put back, if the epoch's loss or the weights overflowed.
   /// Both are looked at, since a saturated unit can hide an infinite weight.
@@ -48,6 +53,7 @@ class last_good {
 
  private:
   std::size_t first_ = 0;
+  bool outdated_ = false;
   std::vector<Real> good_;
   std::vector<Real> pending_;
 };
