@@ -52,6 +52,14 @@ class cascade_state {
     net = std::move(grown);
   }
 
+  /// Zeroes its output weights. An unbounded recruit's values can overflow the error at once.
+  void silence_last_recruit() {
+    const std::size_t output = net.blocks().size() - 1;
+    for (std::size_t o = 0; o < net.output_block().width(); ++o)
+      for (std::size_t c = net.columns_of(output - 1).first; c < frozen_columns(); ++c)
+        net.weight(output, o, c) = 0;
+  }
+
   /// One tile of the output layer, after the forward pass and the loss.
   struct output_tile {
     std::size_t index;

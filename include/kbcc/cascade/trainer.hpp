@@ -45,6 +45,7 @@ class cascade_trainer {
     state_->set_data(data, options_.pool.batch < data.rows());
     outputs_.reset();
     pool_.reset();
+    result_.error = measure();
   }
 
   /// Changes what competes from the next input phase on.
@@ -106,6 +107,11 @@ class cascade_trainer {
     if (!best) detail::fail("every candidate has overflowed");
     result_.recruits.push_back(pool_->install(*best));
     pool_.reset();
+    result_.error = measure();
+    if (!detail::is_finite(result_.error.loss)) {
+      state_->silence_last_recruit();
+      result_.error = measure();
+    }
     return result_.recruits.back();
   }
 
