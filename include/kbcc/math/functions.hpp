@@ -135,9 +135,11 @@ template <vector_lanes T>
   using integer = detail::bits_of<typename T::value_type>;
   constexpr auto guess =
       static_cast<integer>(detail::is_single<T> ? 0x5f3759df : 0x5fe6eb50c7b537a9);
+  // -ffast-math squares the inverse first, which must not overflow at 0.
+  const T positive = at_least(x, 4 * std::numeric_limits<typename T::value_type>::min());
   T inverse(reinterpret_cast<typename T::vector>(
-      guess - (reinterpret_cast<typename T::bits>(abs(x).v) >> 1)));
-  const T minus_half = -0.5 * x;
+      guess - (reinterpret_cast<typename T::bits>(abs(positive).v) >> 1)));
+  const T minus_half = -0.5 * positive;
 #pragma GCC unroll 4
   for (int i = 0; i < (detail::is_single<T> ? 3 : 4); ++i)
     inverse *= multiply_add(minus_half * inverse, inverse, T(1.5));
