@@ -14,6 +14,17 @@
 #include <kbcc/unit/sigmoid.hpp>
 
 namespace kbcc {
+namespace detail {
+
+/// One pattern a step, unless the optimizer needs exact slopes.
+template <optimizer_policy Optimizer>
+std::size_t natural_batch(const Optimizer& optimizer) {
+  return visit_policy(optimizer, []<single_optimizer Chosen>(const Chosen& /*chosen*/) {
+    return requires { requires Chosen::whole_batches; } ? all_rows : 1;
+  });
+}
+
+}  // namespace detail
 
 /// The defaults are those of Hanson and Pratt's parity runs.
 template <real Real, bias_policy Bias, optimizer_policy Optimizer, loss_policy Loss>
@@ -27,8 +38,8 @@ struct backprop_options {
   Optimizer optimizer{};
   bias_options<Bias> bias{};
   Loss loss{};
-  std::size_t batch = 1;  // rows a step, or `all_rows`
-  bool shuffle = true;    // whether each epoch takes the rows in a new order
+  std::size_t batch = detail::natural_batch(optimizer);  // rows a step, or `all_rows`
+  bool shuffle = true;  // whether each epoch takes the rows in a new order
 
   kbcc::goal goal{};
   bool stop_when_solved = true;  // a bias goes on shrinking a network that is solved

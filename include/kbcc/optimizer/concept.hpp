@@ -16,7 +16,8 @@ struct step_info {
 };
 
 /// `rule(step_info)` returns a callable `(weight, slope, state...)` that moves the weight downhill.
-/// Each weight has `state_size` numbers of its own, which start at 0.
+/// Each weight has `state_size` numbers of its own, which start at 0. One that needs exact
+/// slopes declares `whole_batches`.
 template <class O>
 concept single_optimizer =
     std::copy_constructible<O> && requires(const O optimizer, step_info step) {

@@ -14,6 +14,7 @@ struct irprop {
   double smallest_step = 1e-6;
 
   static constexpr std::size_t state_size = 2;
+  static constexpr bool whole_batches = true;
 
   void validate() const {
     detail::check_positive("first_step", first_step);

@@ -12,6 +12,7 @@ struct quickprop {
   double decay = 0.0001;
 
   static constexpr std::size_t state_size = 2;
+  static constexpr bool whole_batches = true;
 
   void validate() const {
     detail::check_positive("epsilon", epsilon);
