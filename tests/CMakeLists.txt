@@ -6,18 +6,66 @@ target_include_directories(kbcc-test-main PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(kbcc-test-main PUBLIC
   DOCTEST_CONFIG_SUPER_FAST_ASSERTS KBCC_DATA_DIR="${KBCC_DATA_DIR}")
 
-# Each FOLDER/NAME_test.cpp is one program, test-FOLDER-NAME. Its cases in the suite "data" read
-# the public data sets; they are a test of their own, skipped where the data is absent.
+# Drop FOLDER/NAME_test.cpp here and it runs, as the test FOLDER-NAME. The target test-FOLDER-NAME
+# builds it alone. Its cases in the suite "data" read the public data sets; they are a test of
+# their own, skipped where the data is absent.
+#
+# Instantiating a trainer takes most of a file's build time, so files can share the cost. Those
+# with a line "// Bundle: A B" are compiled as one unit into the programs tests-A and tests-B, in
+# place of their own. Names at file scope must then differ across the bundle. The first bundle
+# runs as FOLDER-NAME, any other as FOLDER-NAME-B. These bundles have flags of their own:
+set(flags_core -O1)
+set(flags_unoptimized -O0)
+set(flags_fast-math -O2 -ffast-math)
+
+function(add_cases name program source)
+  set(run ${program} --source-file=*/${source})
+  add_test(NAME ${name} COMMAND ${run} --test-suite-exclude=data)
+  file(STRINGS ${source} reads_data REGEX "TEST_SUITE\\(\"data\"\\)")
+  if(reads_data)
+    add_test(NAME ${name}-data COMMAND ${program} --test-suite=data --source-file=*/${source})
+    set_tests_properties(${name}-data PROPERTIES SKIP_RETURN_CODE 77)
+  else()
+    set_tests_properties(${name} PROPERTIES FAIL_REGULAR_EXPRESSION "test cases: +0 ")
+  endif()
+endfunction()
+
+function(add_to_bundle bundle source)
+  if(NOT TARGET tests-${bundle})
+    add_executable(tests-${bundle})
+    target_link_libraries(tests-${bundle} PRIVATE kbcc-test-main)
+    target_compile_options(tests-${bundle} PRIVATE ${flags_${bundle}})
+    # clang-tidy sees each file through its own target.
+    set_target_properties(tests-${bundle} PROPERTIES
+      UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0 EXPORT_COMPILE_COMMANDS OFF)
+  endif()
+  target_sources(tests-${bundle} PRIVATE ${source})
+endfunction()
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.cpp)
 foreach(source IN LISTS sources)
   string(REGEX REPLACE "_test.cpp$" "" name ${source})
   string(REPLACE "/" "-" name ${name})
   add_executable(test-${name} ${source})
   target_link_libraries(test-${name} PRIVATE kbcc-test-main)
-  add_test(NAME ${name} COMMAND test-${name} --test-suite-exclude=data)
-  file(STRINGS ${source} reads_data REGEX "TEST_SUITE\\(\"data\"\\)")
-  if(reads_data)
-    add_test(NAME ${name}-data COMMAND test-${name} --test-suite=data)
-    set_tests_properties(${name}-data PROPERTIES SKIP_RETURN_CODE 77)
+
+  file(STRINGS ${source} line REGEX "^// Bundle: " LIMIT_COUNT 1)
+  if(NOT line)
+    add_cases(${name} test-${name} ${source})
+    continue()
   endif()
+  set_target_properties(test-${name} PROPERTIES EXCLUDE_FROM_ALL ON)
+  string(REGEX MATCHALL "[^ ]+" bundles ${line})
+  list(SUBLIST bundles 2 -1 bundles)
+  foreach(bundle IN LISTS bundles)
+    add_to_bundle(${bundle} ${source})
+    if(TEST ${name})
+      add_cases(${name}-${bundle} tests-${bundle} ${source})
+    else()
+      add_cases(${name} tests-${bundle} ${source})
+    endif()
+  endforeach()
 endforeach()
+
+add_test(NAME docs-snippets COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR}
+  -P ${CMAKE_CURRENT_SOURCE_DIR}/docs/snippets.cmake)
