@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cmath>
+#include <cstddef>
+#include <limits>
+#include <span>
+#include <type_traits>
+
+#include <kbcc/data/encoding.hpp>
+#include <kbcc/error.hpp>
+#include <kbcc/real.hpp>
+
+namespace kbcc {
+namespace detail {
+
+/// Writes the scaled value, or returns false when it does not fit in a Real.
+template <real Real>
+[[nodiscard]] bool encode_number(const scaling& scale, double value, Real* out) {
+  const double scaled = (value - scale.centre) / scale.spread;
+  if (!is_finite(scaled) ||
+      std::abs(scaled) > static_cast<double>(std::numeric_limits<Real>::max()))
+    return false;
+  *out = static_cast<Real>(scaled);
+  return true;
+}
+
+template <real Real>
+void encode_category(std::size_t index, std::size_t width, Real* out) {
+  for (std::size_t i = 0; i < width; ++i) out[i] = i == index ? Real{1} : Real{0};
+}
+
+}  // namespace detail
+
+/// One row's network inputs, with no allocation. `raw` holds a number for each of `how.inputs`,
+/// a category as its index.
+template <class Value, real Real>
+  requires std::is_arithmetic_v<Value>
+void encode_row(const encoding& how, std::span<const Value> raw, std::span<Real> out) {
+  if (raw.size() != how.inputs.size())
+    detail::fail("expected a row of ", how.inputs.size(), " inputs, got ", raw.size());
+  if (out.size() != how.network_inputs())
+    detail::fail("expected room for ", how.network_inputs(), " network inputs, got ", out.size());
+  Real* next = out.data();
+  for (std::size_t i = 0; i < raw.size(); ++i) {
+    const input_column& column = how.inputs[i];
+    const auto value = static_cast<double>(raw[i]);
+    if (!detail::is_finite(value))
+      detail::fail("input '", column.name, "': expected a finite number, got NaN or infinity");
+    if (column.categories.empty()) {
+      if (!detail::encode_number(column.scale, value, next))
+        detail::fail("input '", column.name, "': ", value, " is too large for this model");
+    } else {
+      if (value < 0 || value >= static_cast<double>(column.width()) || value != std::floor(value))
+        detail::fail("input '", column.name, "': expected a category's index, from 0 to ",
+                     column.width() - 1, ", got ", value);
+      detail::encode_category(static_cast<std::size_t>(value), column.width(), next);
+    }
+    next += column.width();
+  }
+}
+
+}  // namespace kbcc

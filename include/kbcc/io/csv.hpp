@@ -1,0 +1,187 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <utility>
+#include <vector>
+
+#include <kbcc/data/table.hpp>
+#include <kbcc/detail/file.hpp>
+#include <kbcc/io/detail/column_reader.hpp>
+#include <kbcc/io/detail/header.hpp>
+#include <kbcc/io/detail/records.hpp>
+#include <kbcc/io/detail/separator.hpp>
+#include <kbcc/io/detail/utf8.hpp>
+
+namespace kbcc {
+namespace detail {
+
+/// Reads the records of a text whose separator and top are known.
+class csv_reader {
+ public:
+  csv_reader(std::string_view text, std::string_view name)
+      : text_(text), separator_(find_separator(text)), sample_(text, separator_) {
+    if (sample_.records.empty()) fail(name, " is empty");
+    if (sample_.width > max_columns)
+      fail(name, " has more than the limit of ", max_columns, " columns");
+    top_ = top_finder(sample_, separator_).find();
+    origin_ = {.name = std::string(name),
+               .has_header = top_.header.has_value(),
+               .header_line = top_.header ? top_.header->line : 0};
+    columns_.resize(sample_.width);
+  }
+
+  table read() && {
+    if (top_.header) check(*top_.header);
+    note_top();
+    read_rows();
+    name_columns();
+    mark_set marks;
+    for (const column_reader& reader : columns_) marks.bits |= reader.seen.bits;
+    for (std::size_t c = 0; c < columns_.size(); ++c) {
+      columns_[c].pad_to(origin_.lines.size());
+      columns_[c].settle(marks, separator_, c, origin_);
+    }
+    if (ends_with_totals()) {
+      origin_.notes.push_back(concat("Skipped the totals on line ", origin_.lines.back(), "."));
+      origin_.lines.pop_back();
+    }
+    const std::size_t rows = origin_.lines.size();
+    table result(std::move(origin_));
+    for (column_reader& reader : columns_) {
+      reader.builder.cells.truncate(rows);
+      result.add_cells(std::move(reader.builder.cells));
+    }
+    return result;
+  }
+
+ private:
+  void check(const record& line) const {
+    if (line.unclosed_quote)
+      fail(origin_.name, ", line ", line.line, ": a quote (\") is opened but not closed");
+    if (sample_.fits(line)) return;
+    const bool longer = line.cells.size() > sample_.needed;
+    fail(origin_.name, ", line ", line.line, ": expected ", count_of(sample_.needed, "cell"),
+         " as on the other lines, got ", longer ? line.used() : line.cells.size(),
+         longer ? "; put a cell that holds the separator in quotes"
+                : "; write a missing value as NA");
+  }
+
+  void note_top() {
+    if (const auto& skipped = top_.skipped; !skipped.empty())
+      origin_.notes.push_back(concat("Skipped ", count_of(skipped.size(), "line"),
+                                     " of title, comments or units above the data (",
+                                     skipped.size() > 1 ? "from " : "", "line ", skipped[0], ")."));
+    if (top_.guessed)
+      origin_.notes.push_back(
+          concat("Took the numbers on line ", origin_.header_line, " as the columns' names."));
+  }
+
+  void read_rows() {
+    const std::size_t expected =
+        std::min(text_.size() / sample_.needed,
+                 text_.size() / sample_.reader.position() * sample_.records.size() * 9 / 8);
+    for (std::size_t c = 0; c < sample_.needed; ++c)
+      columns_[c].builder.cells.numbers.reserve(expected);
+    // Bare separators between rows are a row of missing values; around the data they are nothing.
+    std::vector<std::size_t> blank_lines;
+    record_reader reader(text_, separator_);
+    for (record line; reader.next(line);) {
+      if (line.line < top_.first_line) continue;
+      if (line.used() == 0) {
+        if (sample_.fits(line) && !origin_.lines.empty()) blank_lines.push_back(line.line);
+        continue;
+      }
+      if (line.is_comment() && (!sample_.fits(line) || line.cells[0].starts_with("# "))) continue;
+      check(line);
+      origin_.lines.insert(origin_.lines.end(), blank_lines.begin(), blank_lines.end());
+      blank_lines.clear();
+      for (std::size_t c = 0, used = line.used(); c < used; ++c) {
+        columns_[c].pad_to(origin_.lines.size());
+        columns_[c].add(line.cells[c]);
+      }
+      origin_.lines.push_back(line.line);
+    }
+  }
+
+  /// Drops the columns that trailing separators make, and gives each other a name of its own.
+  void name_columns() {
+    const std::size_t named = top_.header ? top_.header->used() : 0;
+    for (; columns_.size() > named && columns_.back().rows() == 0; ++origin_.blank_columns) {
+      columns_.pop_back();
+      if (columns_.empty()) fail(origin_.name, " has no rows of data");
+    }
+    std::unordered_map<std::string, std::size_t> uses;
+    for (std::size_t c = 0; c < columns_.size(); ++c) {
+      std::string given(c < named ? top_.header->cells[c] : "");
+      if (given.empty()) given = concat(top_.header ? "column " : "", c + 1);
+      std::string name = given;
+      while (!uses.try_emplace(name, 1).second) name = concat(given, " (", ++uses[given], ")");
+      if (name != given)
+        origin_.notes.push_back(concat("Column ", c + 1, " repeats the name ", in_quotes(given),
+                                       ", and is called ", in_quotes(name), "."));
+      columns_[c].builder.cells.name = std::move(name);
+    }
+  }
+
+  /// A last row that says "Total", as no other does, and holds a column's sum.
+  [[nodiscard]] bool ends_with_totals() const {
+    if (origin_.lines.size() < 3) return false;
+    const std::size_t last = origin_.lines.size() - 1;
+    bool labelled = false;
+    for (const column_reader& reader : columns_) {
+      const column& cells = reader.builder.cells;
+      labelled |= is_among(fold_name(cells.text(last)),
+                           {"total", "totals", "total:", "grandtotal", "sum"}) &&
+                  std::count(cells.codes.begin(), cells.codes.end(), cells.code(last)) == 1;
+    }
+    for (std::size_t c = 0; labelled && c < columns_.size(); ++c) {
+      const std::vector<double>& values = columns_[c].builder.cells.numbers;
+      double sum = 0;
+      for (std::size_t row = 0; row < last; ++row) sum += values[row];
+      if (sum != 0 && std::abs(sum - values[last]) <= 1e-3 * std::abs(sum)) return true;
+    }
+    return false;
+  }
+
+  std::string_view text_;
+  char separator_;
+  text_sample sample_;
+  table_top top_;
+  table_origin origin_;
+  std::vector<column_reader> columns_;
+};
+
+}  // namespace detail
+
+/// Reads a table as people save it; docs/tables.md lists the forms. `name` is for messages.
+inline table parse_csv(std::string_view text, std::string_view name = "table") {
+  if (text.size() > detail::max_file_bytes)
+    detail::fail(name, " is larger than the limit of 2 GiB");
+  detail::require_utf8(text, name);
+  return detail::csv_reader(detail::without_byte_order_mark(text), name).read();
+}
+
+inline table read_csv(const std::filesystem::path& path) {
+  return parse_csv(detail::read_file(path), path.string());
+}
+
+/// A cell for a comma-separated file. Text that a spreadsheet would run as a formula gets an
+/// apostrophe before it.
+inline std::string csv_cell(std::string_view text) {
+  const std::string_view core = detail::trim(text);
+  const bool is_formula =
+      core.size() > 1 && core.find_first_of("=+-@\r\n") == 0 && !detail::plain_number(core);
+  std::string cell = is_formula ? "'" : "";
+  for (const char c : text) cell.append(c == '"' ? 2 : 1, c);
+  const bool needs_quotes =
+      core != text || text.find_first_of(",;\t\"\r\n") != std::string_view::npos;
+  return needs_quotes ? '"' + cell + '"' : cell;
+}
+
+}  // namespace kbcc

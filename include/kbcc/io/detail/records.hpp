@@ -1,0 +1,120 @@
+#pragma once
+
+#include <cstddef>
+#include <forward_list>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <kbcc/data/detail/cell_text.hpp>
+#include <kbcc/io/detail/utf8.hpp>
+
+namespace kbcc::detail {
+
+inline constexpr std::size_t max_columns = 100'000;
+
+/// One line of cells, or several lines where a quoted cell holds a line break.
+struct record {
+  std::vector<std::string_view> cells{};  // without padding and quotes
+  std::size_t line = 0;
+  bool unclosed_quote = false;
+
+  /// The number of cells up to the last that is not blank.
+  [[nodiscard]] std::size_t used() const {
+    std::size_t count = cells.size();
+    while (count > 0 && cells[count - 1].empty()) --count;
+    return count;
+  }
+  [[nodiscard]] bool is_comment() const { return cells[0].starts_with('#'); }
+};
+
+/// Splits text into records as RFC 4180 does. The separator ' ' stands for any run of spaces and
+/// tabs, and '\n' for none. Cells stay valid as long as the reader and its text.
+class record_reader {
+ public:
+  record_reader(std::string_view text, char separator) : text_(text), separator_(separator) {}
+
+  [[nodiscard]] std::size_t position() const { return at_; }
+
+  /// Skips blank lines and Markdown's code fences. Keeps at most max_columns + 1 cells.
+  bool next(record& out) {
+    while (at_ < text_.size()) {
+      out.cells.clear();
+      out.line = line_;
+      out.unclosed_quote = false;
+      const std::size_t start = at_;
+      do {
+        const std::string_view cell = next_cell(out);
+        if (out.cells.size() <= max_columns) out.cells.push_back(cell);
+      } while (pass_separator());
+      // A lone "" is how a table of one column writes a missing value.
+      const bool is_empty = out.cells.size() == 1 && out.cells[0].empty() && text_[start] != '"';
+      if (at_ < text_.size()) at_ += ends_line(text_, at_) ? 1U : 2U;
+      ++line_;
+      if (!is_empty && !out.cells[0].starts_with("```")) return true;
+    }
+    return false;
+  }
+
+ private:
+  [[nodiscard]] bool ends_cell(char c) const {
+    return c == separator_ || (c <= '\r' && (is_line_end(c) || (c == '\t' && separator_ == ' ')));
+  }
+  [[nodiscard]] std::size_t after_padding(std::size_t i) const {
+    while (i < text_.size() && is_blank(text_[i]) && (text_[i] != '\t' || separator_ != '\t')) ++i;
+    return i;
+  }
+
+  bool pass_separator() {
+    if (separator_ == ' ') at_ = after_padding(at_);
+    if (at_ == text_.size() || is_line_end(text_[at_])) return false;
+    if (separator_ != ' ') ++at_;
+    return true;
+  }
+
+  std::string_view next_cell(record& out) {
+    const std::size_t start = after_padding(at_);
+    std::string_view cell;
+    if (start < text_.size() && text_[start] == '"' && read_quoted(start, cell, out)) return cell;
+    std::size_t end = start;
+    while (end < text_.size() && !ends_cell(text_[end])) ++end;
+    at_ = end;
+    cell = {text_.data() + start, end - start};
+    return cell.empty() || (cell.front() > ' ' && cell.back() > ' ') ? cell : trim(cell);
+  }
+
+  /// False when the quotes do not enclose the whole cell, which is then read as it stands.
+  bool read_quoted(std::size_t open, std::string_view& cell, record& out) {
+    std::size_t close = text_.find('"', open + 1);
+    bool doubled = false;
+    for (; close < text_.size() - 1 && text_[close + 1] == '"'; doubled = true)
+      close = text_.find('"', close + 2);
+    if (close == std::string_view::npos) {
+      out.unclosed_quote = true;
+      return false;
+    }
+    cell = text_.substr(open + 1, close - open - 1);
+    const std::size_t end = separator_ == ' ' ? close + 1 : after_padding(close + 1);
+    const std::size_t breaks = count_line_ends(cell);
+    if (end < text_.size() && !ends_cell(text_[end])) {
+      out.unclosed_quote |= breaks > 0;
+      return false;
+    }
+    at_ = end;
+    line_ += breaks;
+    if (doubled) {
+      std::string& plain = unescaped_.emplace_front();
+      for (std::size_t i = 0; i < cell.size(); i += cell[i] == '"' ? 2U : 1U) plain += cell[i];
+      cell = plain;
+    }
+    cell = trim(cell);
+    return true;
+  }
+
+  std::string_view text_;
+  char separator_;
+  std::size_t at_ = 0, line_ = 1;
+  std::forward_list<std::string> unescaped_;
+};
+
+}  // namespace kbcc::detail

@@ -1,0 +1,102 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <map>
+#include <string_view>
+#include <vector>
+
+#include <kbcc/io/detail/records.hpp>
+#include <kbcc/io/detail/typed_number.hpp>
+
+namespace kbcc::detail {
+
+/// The first records of a text, split at one separator.
+struct text_sample {
+  record_reader reader;
+  std::vector<record> records;  // without those that are all blank
+  std::size_t width = 1;        // the commonest number of cells, above 1 where possible
+  std::size_t needed = 1;       // the same, without trailing separators
+  std::size_t agreeing = 0;     // records of that width
+  std::size_t numbers = 0;      // numbers in those records
+
+  text_sample(std::string_view text, char separator) : reader(text, separator) {
+    std::map<std::size_t, std::size_t> widths;
+    for (record next; records.size() < 200 && (records.size() < 30 || reader.position() < 65536) &&
+                      reader.next(next);) {
+      if (next.used() == 0) continue;
+      records.push_back(next);
+      const std::size_t cells = next.cells.size();
+      if (cells == 1 || (next.is_comment() && !widths.contains(cells))) continue;
+      ++widths[cells];
+      // Of two equally common widths the later wins, since titles come first.
+      if (widths[cells] > agreeing ||
+          (widths[cells] == agreeing && (cells > width || separator == ' '))) {
+        agreeing = widths[cells];
+        width = cells;
+      }
+    }
+    for (const record& line : records) {
+      if (line.cells.size() != width) continue;
+      needed = std::max(needed, line.used());
+      for (const std::string_view cell : line.cells) numbers += read_typed_number(cell) ? 1U : 0U;
+    }
+  }
+
+  [[nodiscard]] bool fits(const record& line) const {
+    return line.cells.size() >= needed && line.used() <= width;
+  }
+
+  /// False for a table of one column, a few of whose cells happen to hold the separator.
+  [[nodiscard]] bool splits() const {
+    std::size_t unsplit = 0;
+    bool started = false;
+    for (const record& line : records) {
+      started |= line.cells.size() > 1 || read_typed_number(line.cells[0]);
+      if (started && line.cells.size() == 1 && !line.is_comment()) ++unsplit;
+    }
+    return agreeing > unsplit;
+  }
+
+  /// Whether a cell that is not a number holds `c`; any such cell below the top, for a tab.
+  [[nodiscard]] bool has_text_with(char c) const {
+    for (const record& line : records)
+      for (const std::string_view cell : line.cells)
+        if ((c == '\t' ? &line != records.data() : cell.find(c) != std::string_view::npos) &&
+            !read_typed_number(cell))
+          return true;
+    return false;
+  }
+};
+
+/// "x", "1,5", "2,25": one name above numbers with decimal commas.
+inline bool is_column_of_decimal_commas(const text_sample& lines) {
+  const std::string_view name = lines.records[0].cells[0];
+  if (name.find_first_of(", ") != std::string_view::npos || read_typed_number(name)) return false;
+  return lines.numbers + 1 == lines.records.size();
+}
+
+/// The separator that splits most lines alike and lays bare most numbers; '\n' for one column.
+inline char find_separator(std::string_view text) {
+  if (text.size() > 5 && text.starts_with("sep=") && is_line_end(text[5])) return text[4];
+  char best = '\n';
+  std::size_t agreeing = 0, numbers = 0;
+  for (const char separator : {'\t', ';', ',', '|'}) {
+    const text_sample sample(text, separator);
+    if (!sample.splits() || sample.agreeing + sample.numbers <= agreeing + numbers) continue;
+    best = separator;
+    agreeing = sample.agreeing;
+    numbers = sample.numbers;
+  }
+  if (best == ',' && is_column_of_decimal_commas(text_sample(text, '\n'))) return '\n';
+  // Spaces also pad cells and stand inside texts, so they need stronger evidence.
+  const text_sample spaced(text, ' ');
+  if (!spaced.splits()) return best;
+  if (spaced.agreeing > 2 * agreeing && spaced.numbers >= numbers)
+    return spaced.numbers > 0 || spaced.agreeing == spaced.records.size() ? ' ' : best;
+  return spaced.agreeing >= agreeing && spaced.numbers > numbers && !spaced.has_text_with(best)
+             ? ' '
+             : best;
+}
+
+}  // namespace kbcc::detail
