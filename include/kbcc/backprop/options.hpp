@@ -20,7 +20,10 @@ namespace detail {
 template <optimizer_policy Optimizer>
 std::size_t natural_batch(const Optimizer& optimizer) {
   return visit_policy(optimizer, []<single_optimizer Chosen>(const Chosen& /*chosen*/) {
-    return requires { requires Chosen::whole_batches; } ? all_rows : 1;
+    if constexpr (requires { Chosen::whole_batches; })
+      return Chosen::whole_batches ? all_rows : 1;
+    else
+      return std::size_t{1};
   });
 }
 

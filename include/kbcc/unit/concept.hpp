@@ -8,12 +8,13 @@
 namespace kbcc {
 
 /// A unit's `value(net)`, and its derivative `slope(net, value)`, both templates over the number.
+/// Copying is asked about last: units convert to `function`, whose own copy would ask again.
 template <class U>
-concept unit_policy = std::copy_constructible<U> && requires(const U unit, const sample_lanes x) {
+concept unit_policy = requires(const U& unit, const sample_lanes x) {
   { U::name } -> std::convertible_to<std::string_view>;
   { unit.value(x) } -> std::same_as<sample_lanes>;
   { unit.slope(x, x) } -> std::same_as<sample_lanes>;
-};
+} && std::copy_constructible<U>;
 
 /// Declared as `form` by a unit whose value is low + (high - low) logistic(gain net). It gives
 /// the targets' range, and lets cross-entropy read the value as a probability.
