@@ -9,6 +9,12 @@
 #include <kbcc/network/function.hpp>
 
 namespace kbcc {
+namespace detail {
+
+// Built in the member's initialiser, it makes g++ 12 crash or leave a symbol undefined.
+inline constexpr std::optional<double> default_weight_range = 1;
+
+}  // namespace detail
 
 /// One entry in a pool's list: a unit or a source, and how many copies of it compete.
 template <real Real = float>
@@ -18,7 +24,7 @@ struct candidate {
   /// Units side by side in each copy, recruited together. A source has its own width.
   std::size_t units = 1;
   /// Input weights start within +-this. None: scaled to the number of columns read.
-  std::optional<double> weight_range = std::make_optional(1.0);  // a plain 1 crashes g++ 12
+  std::optional<double> weight_range = detail::default_weight_range;
   /// A sibling joins the deepest hidden layer, so it does not read that layer.
   bool sibling = false;
   /// Makes the first copy of a source start directly connected: input m feeds its input m.
