@@ -36,13 +36,17 @@ struct backprop_options {
   std::vector<std::size_t> hidden{10};  // the width of each hidden layer
   function<Real> unit = unit::sigmoid{};
   function<Real> output = unit::sigmoid{};
-  std::optional<double> weight_range = 1;  // none: scaled to each layer's size
+  std::optional<double> weight_range =
+      std::make_optional(1.0);  // none: scaled to each layer's size
 
   Optimizer optimizer{};
   bias_options<Bias> bias{};
   Loss loss{};
   std::size_t batch = detail::natural_batch(optimizer);  // rows a step, or `all_rows`
   bool shuffle = true;  // whether each epoch takes the rows in a new order
+
+  double input_noise = 0;  // the standard deviation of noise added to each input of each step
+  std::size_t frozen_blocks = 0;  // so many of the first blocks keep their weights
 
   kbcc::goal goal{};
   bool stop_when_solved = true;  // a bias goes on shrinking a network that is solved
@@ -55,6 +59,7 @@ struct backprop_options {
     detail::validate_policy(optimizer);
     bias.validate();
     if (batch == 0) detail::fail("batch must be 1 or more, got 0");
+    detail::check_not_negative("input_noise", input_noise);
     if (max_seconds) detail::check_positive("max_seconds", *max_seconds);
   }
 };

@@ -35,10 +35,16 @@ class backprop_trainer {
                options_.execution),
         sums_(sum_count + detail::parameter_count(net_)),
         row_(error_.scratch_columns(net_)),
-        bias_(detail::group_weights<Real>(net_, 0, gradient(), options_.bias.group), error_.set()),
+        bias_(detail::group_weights<Real>(net_, options_.frozen_blocks, gradient(),
+                                          options_.bias.group),
+              error_.set()),
         last_good_(net_, 0) {
     options_.validate();
     detail::check_finite_weights(net_);
+    if (options_.frozen_blocks >= net_.blocks().size())
+      detail::fail("frozen_blocks must be below the network's ", net_.blocks().size(),
+                   " blocks, got ", options_.frozen_blocks);
+    noise_ = {options_.input_noise, net_.inputs(), random_};
     for (const block<Real>& each : net_.blocks())
       memory_.emplace_back(options_.optimizer, each.shape().size());
   }
@@ -91,6 +97,8 @@ class backprop_trainer {
       detail::check_finite(error_.set(), x.read_only(), 0, "inputs");
       detail::check_finite(error_.set(), t.read_only(), 0, "targets");
       detail::check_target_row(error_.error().output(), targets, 0);
+      noise_.next_step(random_);
+      noise_.add_to(error_.set(), x, 0);
     });
     if (!detail::is_finite(sums_[0]))
       detail::fail("the loss has overflowed: training has diverged, so lower the rate");
@@ -153,7 +161,13 @@ class backprop_trainer {
     if (error_.rows().rows == 0) detail::fail("the trainer has no data: call set_data first");
   }
 
-  Real* gradient() { return sums_.data() + sum_count; }
+  /// That of the blocks that train.
+  Real* gradient() {
+    Real* first = sums_.data() + sum_count;
+    for (std::size_t b = 0; b < std::min(options_.frozen_blocks, net_.blocks().size()); ++b)
+      first += net_.blocks()[b].shape().size();
+    return first;
+  }
 
   template <std::invocable<tile<Real>, tile<Real>, tile<Real>> Fill>
   void sum_row(const Fill& fill) {
@@ -171,10 +185,11 @@ class backprop_trainer {
     const double limit = static_cast<double>(std::max(options_.max_epochs, epochs_ + 1));
     training_error running;
     for (std::size_t batch = 0; batch < order_.count(); ++batch) {
+      noise_.next_step(random_);
       if (order_.size() == 1)
-        sum_row(error_.stored(order_, batch, 0));
+        sum_row(error_.stored(order_, batch, 0, noise_));
       else
-        error_.sum_batch(net_, order_, batch, sums_);
+        error_.sum_batch(net_, order_, batch, sums_, noise_);
       error_.error().tally(sums_.data(), error_.rows().rows, running);
       if (spare_solved && order_.whole() && running.solved && measure().solved) return running;
       step(order_.rows_in(batch), order_.size(),
@@ -193,7 +208,7 @@ class backprop_trainer {
     bias_.shrink(options_.bias);
     const double scale = 1 / static_cast<double>(full_batch);
     const Real* slopes = gradient();
-    for (std::size_t b = 0; b < memory_.size(); ++b) {
+    for (std::size_t b = options_.frozen_blocks; b < memory_.size(); ++b) {
       const std::span<Real> weights = net_.parameters(b);
       memory_[b].step(options_.optimizer, error_.set(), weights, slopes, scale, progress);
       slopes += weights.size();
@@ -210,6 +225,7 @@ class backprop_trainer {
   detail::last_good<Real> last_good_;
   std::vector<detail::optimizer_state<Real>> memory_;
   detail::batches<Real> order_;
+  detail::jitter<Real> noise_;
   std::size_t epochs_ = 0;
 };
 

@@ -7,6 +7,7 @@
 #include <kbcc/detail/reduction.hpp>
 #include <kbcc/network/network.hpp>
 #include <kbcc/training/batches.hpp>
+#include <kbcc/training/jitter.hpp>
 #include <kbcc/training/output_error.hpp>
 
 namespace kbcc::detail {
@@ -76,9 +77,12 @@ class network_error {
   }
 
   /// Fills a tile from the stored rows.
-  [[nodiscard]] auto stored(const batches<Real>& order, std::size_t batch, std::size_t t) const {
-    return [this, &order, batch, t](tile<Real> inputs, tile<Real> targets, tile<Real> weights) {
+  [[nodiscard]] auto stored(const batches<Real>& order, std::size_t batch, std::size_t t,
+                            const jitter<Real>& noise) const {
+    return [this, &order, batch, t, &noise](tile<Real> inputs, tile<Real> targets,
+                                            tile<Real> weights) {
       order.copy_to(rows_.columns, batch, t, inputs);
+      noise.add_to(set(), inputs, t);
       order.copy_to(rows_.targets, batch, t, targets);
       order.copy_to(rows_.weights, batch, t, weights);
     };
@@ -86,12 +90,12 @@ class network_error {
 
   /// Sets `sums` for one batch, with the gradient if there is room for it.
   void sum_batch(const network<Real>& net, const batches<Real>& order, std::size_t batch,
-                 std::span<Real> sums) {
+                 std::span<Real> sums, const jitter<Real>& noise = {}) {
     reduction_.run(
         {order.tiles_in(batch), order.tile_height(), scratch_columns(net), 3 * net.weight_count()},
         sums, [&](std::size_t t, tile<Real> scratch, Real* partial) {
           scratch.rows = order.rows_in(batch, t);
-          add_tile(net, scratch, partial, sums.size() > sum_count, stored(order, batch, t));
+          add_tile(net, scratch, partial, sums.size() > sum_count, stored(order, batch, t, noise));
         });
   }
 
