@@ -21,8 +21,9 @@ struct cascade_options {
   Solver solver{};
   bias_options<Bias> bias{};  // on the output weights; a recruit's group is its outgoing ones
   Loss loss{};
-  phase_options phase{};      // of the output phases
-  double slope_offset = 0.1;  // added to a sigmoid output's slope, under a pointwise loss
+  phase_options phase{};  // of the output phases
+  /// Added to a sigmoid output's slope under a pointwise loss. Second-order solvers need it exact.
+  double slope_offset = second_order_solver<Solver> ? 0 : 0.1;
 
   kbcc::goal goal{};
   bool stop_when_solved = true;

@@ -21,7 +21,8 @@ class output_phase {
       : state_(state),
         index_(state.net.blocks().size() - 1),
         sums_(state.sum_count + state.net.output_block().shape().size()),
-        bias_(group_weights<Real>(state.net, index_, gradient(), unit_group::outgoing),
+        bias_slope_(state.net.output_block().shape().size()),
+        bias_(group_weights<Real>(state.net, index_, bias_slope_.data(), unit_group::outgoing),
               state.set()),
         last_good_(state.net, index_),
         solver_(start_solver(solver, state)) {}
@@ -42,11 +43,15 @@ class output_phase {
 
     const auto rows = static_cast<double>(state_.rows.rows);
     const double objective = rows * (error.loss + bias_.penalty(bias));
+    std::ranges::fill(bias_slope_, Real{0});
     bias_.add_slope(bias, rows);
+    add_scaled<Real>(state_.set(), as_column(gradient(), bias_slope_.size()),
+                     as_column(bias_slope_.data(), bias_slope_.size()), 1);
     bias_.shrink(bias);
     const double progress =
         static_cast<double>(epochs) / static_cast<double>(std::max(max_epochs, epochs + 1));
-    const bool moving = solver_->step(weights(), objective, gradient(), progress);
+    const bool moving =
+        solver_->step(weights(), {objective, gradient(), bias_slope_.data(), progress});
     ++epochs;
     if (!last_good_.after_epoch(state_.net, error.loss, state_.set())) return stop_reason::diverged;
     return moving ? std::nullopt : std::optional(stop_reason::stagnated);
@@ -68,6 +73,7 @@ class output_phase {
   cascade_state<Real>& state_;
   std::size_t index_;
   buffer<Real> sums_;
+  buffer<Real> bias_slope_;
   bias_term<Real> bias_;
   last_good<Real> last_good_;
   std::unique_ptr<solver_run<Real>> solver_;

@@ -15,6 +15,12 @@ struct cross_entropy {
       detail::fail("cross-entropy needs sigmoid, tanh or softmax outputs, not ", output->name());
   }
 
+  /// Its second derivative by a net input is this times the output's slope.
+  template <real Real>
+  [[nodiscard]] double curvature_per_slope(const function<Real>& output) const {
+    return output.range().gain / (output.range().high - output.range().low);
+  }
+
   template <real Real>
   void evaluate(const function<Real>& output, const activation<Real>& pass,
                 const_tile<Real> targets, tile<Real> terms, tile<Real> net_seeds) const {

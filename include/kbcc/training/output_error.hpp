@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstddef>
 #include <functional>
+#include <optional>
 #include <span>
 
 #include <kbcc/loss/concept.hpp>
@@ -85,6 +86,25 @@ class output_error {
       scale(pass.set, net_seeds, weight);
   }
 
+  /// Writes the loss's second derivative by each net input, as Gauss and Newton estimate it: the
+  /// unit's slope squared, unless the loss knows better. `ones` is scratch of the same shape.
+  void curvature(const activation<Real>& pass, const_tile<Real> weights, tile<Real> ones,
+                 tile<Real> out) const {
+    std::fill_n(ones.data, ones.columns * ones.stride, Real{1});
+    if (output_->kind() == function_kind::softmax) {
+      const auto rule = [](auto& slope, const auto& y)
+                            __attribute__((always_inline)) { slope = y * (1 - y); };
+      elementwise(pass.set, rule, out, pass.values.read_only());
+    } else {
+      output_->backward(pass, ones, out);
+    }
+    if (curvature_per_slope_)
+      scale(pass.set, out, *curvature_per_slope_);
+    else
+      multiply(pass.set, out, out);
+    multiply(pass.set, out, repeated(weights, out.columns));
+  }
+
   /// Adds the sums of one batch to the error of an epoch of `rows` rows.
   void tally(const Real* sums, std::size_t rows, training_error& error) const {
     error.loss += sums[0] / static_cast<double>(rows);
@@ -97,6 +117,8 @@ class output_error {
   template <single_loss Loss>
   void bind(const Loss& loss, Real slope_offset) {
     if constexpr (requires { loss.validate_output(output_); }) loss.validate_output(output_);
+    if constexpr (requires { loss.curvature_per_slope(output_); })
+      curvature_per_slope_ = static_cast<Real>(loss.curvature_per_slope(output_));
     // Fahlman adds a constant to a sigmoid output's slope, so that a saturated one still learns.
     const Real offset = output_->form() ? slope_offset : 0;
     evaluate_ = [loss, offset](const function<Real>& output, const activation<Real>& pass,
@@ -120,6 +142,7 @@ class output_error {
   function<Real> output_;
   goal wanted_;
   goal_test goal_;
+  std::optional<Real> curvature_per_slope_;
   std::function<void(const function<Real>&, const activation<Real>&, const_tile<Real>, tile<Real>,
                      tile<Real>)>
       evaluate_;

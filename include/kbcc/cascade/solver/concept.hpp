@@ -11,15 +11,22 @@
 namespace kbcc {
 namespace detail {
 
+/// What an epoch found at the present output weights.
+template <real Real>
+struct output_slopes {
+  double objective;        // the loss and the bias, summed over rows
+  const Real* gradient;    // of that
+  const Real* bias_slope;  // the bias's share of the gradient
+  double progress;         // the share of the phase's epochs that has gone
+};
+
 /// An output solver at work during one output phase.
 template <real Real>
 class solver_run {
  public:
   virtual ~solver_run() = default;
-  /// Given the objective (the loss summed over rows, and the bias) and its gradient at `weights`,
-  /// moves them to where the next epoch is to look. Returns false when it has converged.
-  virtual bool step(std::span<Real> weights, double objective, const Real* gradient,
-                    double progress) = 0;
+  /// Moves the weights to where the next epoch is to look. Returns false when it has converged.
+  virtual bool step(std::span<Real> weights, const output_slopes<Real>& found) = 0;
   /// Ends the phase. A solver that makes trial steps puts its best weights back.
   virtual void finish(std::span<Real> /*weights*/) {}
 };
@@ -52,10 +59,9 @@ class optimizer_run final : public solver_run<Real> {
         state_(state),
         memory_(optimizer_, state.net.output_block().shape().size()) {}
 
-  bool step(std::span<Real> weights, double /*objective*/, const Real* gradient,
-            double progress) override {
-    memory_.step(optimizer_, state_.set(), weights, gradient,
-                 1 / static_cast<double>(state_.rows.rows), progress);
+  bool step(std::span<Real> weights, const output_slopes<Real>& found) override {
+    memory_.step(optimizer_, state_.set(), weights, found.gradient,
+                 1 / static_cast<double>(state_.rows.rows), found.progress);
     return true;
   }
 
