@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <string_view>
 #include <vector>
@@ -19,6 +20,24 @@ struct dataset {
 
   [[nodiscard]] std::size_t rows() const { return inputs.shape(0); }
 };
+
+/// The given rows, in the given order.
+template <real Real>
+dataset<Real> take_rows(const dataset<Real>& data, const std::vector<std::size_t>& rows) {
+  for (const std::size_t row : rows)
+    if (row >= data.rows()) detail::fail("no row ", row, " in a data set of ", data.rows());
+  const auto take = [&](const xt::xtensor<Real, 2>& from) {
+    const std::size_t width = from.shape(1);
+    auto to = xt::xtensor<Real, 2>::from_shape({rows.size(), width});
+    for (std::size_t r = 0; r < rows.size(); ++r)
+      std::copy_n(from.data() + rows[r] * width, width, to.data() + r * width);
+    return to;
+  };
+  dataset<Real> part{take(data.inputs), take(data.targets)};
+  if (!data.weights.empty())
+    for (const std::size_t row : rows) part.weights.push_back(data.weights[row]);
+  return part;
+}
 
 namespace detail {
 

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
+#include <vector>
 
 #include <kbcc/detail/buffer.hpp>
 #include <kbcc/instruction_set.hpp>
@@ -19,10 +21,15 @@ class workspace {
     if (values_.size() < columns) values_.resize(columns);
     return {values_.data(), 1, columns, 1};
   }
+  std::span<double> answers(std::size_t count) {
+    if (answers_.size() < count) answers_.resize(count);
+    return {answers_.data(), count};
+  }
 
  private:
   instruction_set set_;
   detail::buffer<Real> values_;
+  std::vector<double> answers_;
 };
 
 }  // namespace kbcc

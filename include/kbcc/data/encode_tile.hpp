@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include <kbcc/data/encode_row.hpp>
+#include <kbcc/detail/transpose.hpp>
+
+namespace kbcc::detail {
+
+/// `encode_row` for a tile of contiguous rows. Plain numbers go column by column, unchecked: the
+/// network refuses whatever is not finite.
+template <real Value, real Real>
+void encode_tile(const encoding& how, const Value* rows, tile<Real> to, std::size_t first_row) {
+  const std::size_t width = how.inputs.size();
+  if (std::ranges::all_of(how.inputs, [](const input_column& c) { return c.categories.empty(); })) {
+    for (std::size_t c = 0; c < width; ++c) {
+      const double centre = how.inputs[c].scale.centre;
+      const double factor = 1 / how.inputs[c].scale.spread;
+      Real* const column = to.column(c);
+#pragma GCC unroll 4
+      for (std::size_t r = 0; r < to.rows; ++r)
+        column[r] = static_cast<Real>((rows[r * width + c] - centre) * factor);
+    }
+    return;
+  }
+  std::vector<Real> encoded(to.rows * to.columns);
+  for (std::size_t r = 0; r < to.rows; ++r) {
+    try {
+      encode_row(how, std::span(rows + r * width, width),
+                 std::span(encoded).subspan(r * to.columns, to.columns));
+    } catch (const error& cause) {
+      fail("row ", first_row + r + 1, ", ", cause.what());
+    }
+  }
+  rows_to_tile(encoded.data(), to);
+}
+
+}  // namespace kbcc::detail
