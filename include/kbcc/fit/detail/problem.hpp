@@ -1,0 +1,150 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <kbcc/data/infer_encoding.hpp>
+#include <kbcc/fit/options.hpp>
+#include <kbcc/loss/all.hpp>
+#include <kbcc/unit/all.hpp>
+
+namespace kbcc::detail {
+
+/// A table as numbers, and the network that learning starts from.
+template <real Real>
+struct problem {
+  encoding how;
+  network<Real> start;
+  loss::any loss;
+  dataset<Real> data{};
+  std::vector<std::size_t> table_rows{};  // the table's row for each of the data's
+  std::optional<dataset<Real>> validation{};
+  std::vector<std::string> notes{};
+
+  [[nodiscard]] bool classifies() const { return how.task() == task::classify; }
+};
+
+template <real Real>
+function<Real> default_output(const encoding& how, bool paper) {
+  if (how.task() == task::regress) return unit::linear{};
+  if (paper) return unit::sigmoid{};
+  if (how.network_outputs() > 1) return unit::softmax{};
+  return unit::asymmetric_sigmoid{};
+}
+
+/// The earlier model's inputs, and its targets too unless the task has changed.
+inline encoding continued_encoding(const encoding& earlier, encoding inferred) {
+  inferred.inputs = earlier.inputs;
+  const bool alike =
+      inferred.task() == earlier.task() && inferred.targets.size() == earlier.targets.size();
+  const auto known = [&](const std::string& label) {
+    return std::ranges::find(earlier.classes, label) != earlier.classes.end();
+  };
+  const bool named_alike = !earlier.has_header || !inferred.has_header ||
+                           std::ranges::equal(inferred.targets, earlier.targets, {},
+                                              &target_column::name, &target_column::name);
+  return alike && named_alike && std::ranges::all_of(inferred.classes, known) ? earlier : inferred;
+}
+
+/// The earlier model's network. For a changed task it gets a new output block, which keeps the
+/// weights of any classes that the two tasks share.
+template <real Real>
+network<Real> continued_network(const model<Real>& earlier, const encoding& how, bool paper) {
+  network<Real> net = earlier.network();
+  if (how == earlier.encoding()) return net;
+  const block<Real> old = net.remove_output();
+  block<Real> output(default_output<Real>(how, paper), old.reads(), how.network_outputs());
+  for (std::size_t k = 0; k < how.classes.size() && old.width() > 1 && output.width() > 1; ++k) {
+    const auto same = std::ranges::find(earlier.classes(), how.classes[k]);
+    if (same == earlier.classes().end()) continue;
+    const auto index = static_cast<std::size_t>(same - earlier.classes().begin());
+    copy(old.map().units(index, 1), output.map().units(k, 1));
+  }
+  net.add(std::move(output));
+  return net;
+}
+
+/// Classes go to the ends of the output unit's range.
+template <real Real>
+void map_classes(dataset<Real>& data, const function<Real>& output) {
+  const logistic_form range = output.range();
+  for (Real& t : data.targets.storage()) t = static_cast<Real>(t > 0 ? range.high : range.low);
+}
+
+inline void add_notes(std::vector<std::string>& notes, const std::vector<std::string>& more) {
+  for (const std::string& note : more)
+    if (std::ranges::find(notes, note) == notes.end()) notes.push_back(note);
+}
+
+/// Gives the rows the caller's weights, and drops those that weigh nothing.
+template <real Real>
+void weigh_rows(encoded_rows<Real>& rows, const std::vector<double>& weights, const table& source) {
+  if (!weights.empty() && weights.size() != source.rows())
+    fail("there are ", source.rows(), " rows but ", weights.size(), " row weights");
+  for (std::size_t r = 0; r < weights.size(); ++r)
+    if (!is_finite(weights[r]) || weights[r] < 0)
+      fail("row weights must be 0 or more, but row ", r + 1, " has ", weights[r]);
+  if (!weights.empty()) {
+    const double heaviest = std::max(std::ranges::max(weights), 1e-300);
+    for (const std::size_t row : rows.rows)
+      rows.data.weights.push_back(static_cast<Real>(weights[row] / heaviest));
+  }
+  if (rows.data.weights.empty()) return;
+  std::vector<std::size_t> kept;
+  for (std::size_t r = 0; r < rows.rows.size(); ++r) {
+    if (rows.data.weights[r] == 0) continue;
+    rows.rows[kept.size()] = rows.rows[r];
+    kept.push_back(r);
+  }
+  if (kept.empty()) fail("every row has a weight of 0");
+  rows.rows.resize(kept.size());
+  if (kept.size() < rows.data.rows()) rows.data = take_rows(rows.data, kept);
+}
+
+template <real Real>
+problem<Real> make_problem(const table& rows, const fit_options<Real>& options) {
+  encoding_options wanted{options.targets, options.ignore, options.weight_column, options.task,
+                          !options.paper};
+  if (options.from && wanted.targets.empty() && rows.has_header()) {
+    // The earlier model's task goes on wherever the table has its targets.
+    const encoding& earlier = options.from->encoding();
+    for (const target_column& target : earlier.targets)
+      if (earlier.has_header && rows.try_find(target.name)) wanted.targets.push_back(target.name);
+    if (!wanted.targets.empty() && !wanted.task) wanted.task = earlier.task();
+  }
+  auto [how, notes] = infer_encoding(rows, wanted);
+  if (options.from) how = continued_encoding(options.from->encoding(), std::move(how));
+
+  network<Real> start(how.network_inputs());
+  if (options.from)
+    start = continued_network(*options.from, how, options.paper);
+  else
+    start.add(
+        {default_output<Real>(how, options.paper), {0, start.inputs()}, how.network_outputs()});
+  const function<Real> output = start.output_block().function();
+  const bool likelihood = how.task() == task::classify && !options.paper &&
+                          (output->form() || output->kind() == function_kind::softmax);
+
+  encoded_rows<Real> encoded = encode<Real>(how, rows, options.weight_column);
+  weigh_rows(encoded, options.weights, rows);
+  add_notes(notes, encoded.notes);
+  problem<Real> made{std::move(how),
+                     std::move(start),
+                     likelihood ? loss::any(loss::cross_entropy{}) : loss::squared_error{},
+                     std::move(encoded.data),
+                     std::move(encoded.rows),
+                     std::nullopt,
+                     std::move(notes)};
+  if (options.validation) made.validation = encode<Real>(made.how, *options.validation).data;
+  if (made.classifies()) {
+    map_classes(made.data, output);
+    if (made.validation) map_classes(*made.validation, output);
+  }
+  return made;
+}
+
+}  // namespace kbcc::detail

@@ -1,0 +1,142 @@
+#pragma once
+
+// The default recipes: held-out rows choose the network, and then all rows train it.
+
+#include <algorithm>
+#include <utility>
+
+#include <kbcc/fit/detail/exact.hpp>
+#include <kbcc/fit/detail/ladders.hpp>
+
+namespace kbcc::detail {
+
+/// Takes the winning trial on to all the rows. A run that is cut short keeps the fold's network.
+template <real Real>
+outcome<Real> finish_search(session<Real>& run, const trial<Real>& best, const trial<Real>& mean) {
+  if (mean.error > 0) run.summary.held_out_error = best.error / mean.error;
+  const bool hurried = run.interruption().has_value();
+  run.time_share = 1;
+  lineage<Real> kept = best.folds.front();
+  if (best.finish && !run.interruption()) {
+    lineage<Real> finished = best.finish(kept, run.task.data);
+    const auto judged = [&](const lineage<Real>& grown) {
+      return run.measure(grown.net, run.task.validation ? *run.task.validation : run.task.data)
+          .squared_error;
+    };
+    if (!(run.task.validation || run.interruption()) || judged(finished) < judged(kept))
+      kept = std::move(finished);
+  }
+  const stop_reason reason = hurried               ? stop_reason::time_limit
+                             : run.room(kept) == 0 ? stop_reason::recruit_limit
+                                                   : stop_reason::no_improvement;
+  return {std::move(kept), run.interruption().value_or(reason), exact_goal(run.task)};
+}
+
+/// A few rows cannot show significance, but can show a fit that chance would not give.
+template <real Real>
+bool has_signal(const trial<Real>& best, const trial<Real>& mean) {
+  return clearly_better(best, mean, 2) || best.error < 0.3 * mean.error;
+}
+
+template <real Real>
+void report_no_signal(session<Real>& run) {
+  run.summary.no_signal = true;
+  run.summary.notes.emplace_back(
+      "No signal was found: held-out rows were predicted no better than by their mean.");
+}
+
+/// Output weights alone, then blocks, then single units where they might do better.
+template <real Real>
+trial<Real> best_growth(session<Real>& run, const held_out<Real>& rows, const trial<Real>& start,
+                        const trial<Real>& linear, const trial<Real>& mean) {
+  trial<Real> best = linear;
+  const auto consider = [&](trial<Real> rival, double standard_errors) {
+    if (rival.finish && clearly_better(rival, best, standard_errors)) best = std::move(rival);
+  };
+  if (linear.error < 1e-8 * mean.error) return best;
+  if (!run.options.pool.empty()) {
+    consider(unit_ladder(run, rows, start, 8), 0.5);
+    return best;
+  }
+  consider(block_ladder(run, rows, linear), 0.5);
+
+  const dataset<Real>& data = run.task.data;
+  const std::size_t work = data.rows() * data.targets.shape(1);
+  const bool few_inputs = data.inputs.shape(1) <= 16;
+  const bool small = work <= 500;
+  const bool unexplained = work <= 20'000 && best.error > 0.75 * mean.error;
+  if (few_inputs && (small || unexplained)) {
+    // Sines extrapolate badly, so they must win by a wide margin.
+    trial<Real> units = unit_ladder(run, rows, start,
+                                    !small                      ? 2
+                                    : data.inputs.shape(1) <= 3 ? 10
+                                                                : 4);
+    if (units.error < 0.7 * best.error) consider(std::move(units), 1);
+  }
+  return best;
+}
+
+template <real Real>
+outcome<Real> search_cascade(session<Real>& run) {
+  run.time_share = 0.5;
+  const held_out<Real> rows(run);
+  const trial<Real> mean = rows.mean_answer();
+  const auto constant = [](lineage<Real> grown, const dataset<Real>& data) {
+    return lineage<Real>{constant_answer(std::move(grown.net), data), std::move(grown.recruits)};
+  };
+  trial<Real> start = rows.starting_from(run.task.start);
+  if (!run.options.from) {
+    start = rows.after(start, {}, constant);
+    start.finish = constant;
+  }
+  const trial<Real> linear = output_ladder(run, rows, start);
+  trial<Real> best = best_growth(run, rows, start, linear, mean);
+  if (!has_signal(best, mean)) {
+    if (mean.error > 0 && !run.interruption()) report_no_signal(run);
+    best = linear;
+  }
+  return finish_search(run, best.error < start.error ? best : start, mean);
+}
+
+template <real Real>
+lineage<Real> default_layers(session<Real>& run) {
+  return {starting_network<Real>(run, {64, 64}, unit::smooth_relu{}, std::nullopt)};
+}
+
+/// Back-propagation of a given size; held-out rows choose what restrains it.
+template <real Real>
+outcome<Real> search_backprop(session<Real>& run) {
+  run.time_share = 0.5;
+  const held_out<Real> rows(run);
+  const trial<Real> mean = rows.mean_answer();
+  trial<Real> best = restraint_ladder(run, rows, rows.starting_from(default_layers(run).net));
+  best.finish = [&run, held = best.held](lineage<Real> grown, const dataset<Real>& data) {
+    return settle(run, std::move(grown), data, held, 3);
+  };
+  if (mean.error > 0 && !has_signal(best, mean) && !run.interruption()) report_no_signal(run);
+  return finish_search(run, best, mean);
+}
+
+template <real Real>
+outcome<Real> backprop_for_epochs(session<Real>& run) {
+  const network<Real> start = default_layers(run).net;
+  auto settings = settling(run, start, run.task.data.rows(), {}, 1);
+  settings.max_epochs = *run.options.epochs;
+  any_backprop_trainer<Real> trainer(start, run.task.data, settings);
+  const stop_reason reason = trainer.train(run.watcher()).reason;
+  return {{trainer.network()}, run.interruption().value_or(reason), exact_goal(run.task)};
+}
+
+/// A layered network can be stuck for good, so every other round starts afresh.
+template <real Real>
+outcome<Real> exact_backprop(session<Real>& run, const dataset<Real>& rows) {
+  lineage<Real> grown = default_layers(run);
+  const stop_reason reason =
+      settle_until_solved(run, grown, rows, [&](lineage<Real>& now, std::size_t round) {
+        if (round == 2 || round == 4) now = default_layers(run);
+        return true;
+      });
+  return {std::move(grown), reason};
+}
+
+}  // namespace kbcc::detail
