@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+namespace cli {
+
+/// A fault in the command line itself, which exits with status 2.
+class wrong_call : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// The flags of `kbcc train`, as typed.
+struct train_call {
+  std::string data, output, test, validation, from;
+  std::string method = "cascade";
+  std::string task, weights, bias, batch;
+  std::vector<std::string> targets, ignore, pool, sources;
+  std::vector<std::size_t> hidden;
+  std::optional<std::size_t> max_recruits, max_units, epochs, folds, threads;
+  std::optional<double> strength, max_seconds;
+  std::uint64_t seed = 1;
+  bool paper = false, exact = false, direct = false, prune = false, json = false;
+};
+
+void train(const train_call& call);
+void predict(const std::string& model, const std::string& data);
+void test(const std::string& model, const std::string& data, bool json);
+void inspect(const std::string& model);
+void generate(const std::string& problem, std::optional<std::size_t> size);
+
+}  // namespace cli

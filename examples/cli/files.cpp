@@ -1,0 +1,26 @@
+#include "files.hpp"
+
+#include <filesystem>
+
+#include <kbcc/io/json.hpp>
+#include <kbcc/io/read_table.hpp>
+
+#include "commands.hpp"
+
+namespace cli {
+
+kbcc::table read_table(const std::string& path) { return kbcc::read_table(path); }
+
+kbcc::model<> load_model(const std::string& path) { return kbcc::load(path); }
+
+void save_model(const kbcc::model<>& model, const std::string& path) { kbcc::save(model, path); }
+
+void check_output(const std::string& path, const std::vector<std::string>& inputs) {
+  std::error_code absent;
+  for (const std::string& input : inputs)
+    if (std::filesystem::equivalent(path, input, absent))
+      throw wrong_call("the output would overwrite " + input + ", which this command reads");
+  kbcc::check_writable(path);
+}
+
+}  // namespace cli

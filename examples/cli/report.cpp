@@ -1,0 +1,140 @@
+#include "report.hpp"
+
+#include <algorithm>
+#include <iomanip>
+#include <iostream>
+#include <nlohmann/json.hpp>
+
+namespace cli {
+namespace {
+
+using json_object = nlohmann::ordered_json;
+
+json_object as_json(const kbcc::evaluation& scores) {
+  if (scores.task == kbcc::task::classify)
+    return {{"accuracy", scores.accuracy},
+            {"log_loss", scores.log_loss},
+            {"rows", scores.rows},
+            {"classes", scores.classes},
+            {"confusion", scores.confusion}};
+  json_object result{{"rmse", scores.rmse}, {"r2", scores.r2}, {"rows", scores.rows}};
+  for (const kbcc::target_scores& each : scores.targets)
+    result["targets"].push_back({{"name", each.name}, {"rmse", each.rmse}, {"r2", each.r2}});
+  return result;
+}
+
+json_object as_json(const training_report& report) {
+  const kbcc::fit_summary& summary = report.model.summary();
+  const kbcc::phase_result inputs = summary.total(kbcc::phase_kind::input);
+  json_object result{{"stop_reason", to_string(summary.reason)},
+                     {"task", report.model.classes().empty() ? "regress" : "classify"},
+                     {"hidden_units", report.model.network().hidden_units()},
+                     {"weights", report.model.network().weight_count()},
+                     {"recruits", json_object::array()},
+                     {"epochs", summary.epochs()},
+                     {"train_seconds", summary.seconds},
+                     {"input_phase", {{"epochs", inputs.epochs}, {"seconds", inputs.seconds}}},
+                     {"no_signal", summary.no_signal},
+                     {"notes", summary.notes},
+                     {"train", as_json(report.train)}};
+  for (const kbcc::recruit& each : summary.recruits) result["recruits"].push_back(each.name);
+  for (const kbcc::source_report& each : summary.sources)
+    result["sources"].push_back({{"name", each.name},
+                                 {"recruited", each.recruited},
+                                 {"gain", each.gain ? json_object(*each.gain) : json_object()}});
+  if (report.test) result["test"] = as_json(*report.test);
+  if (report.cross_validation) result["cross_validation"] = as_json(*report.cross_validation);
+  return result;
+}
+
+void print_json(const json_object& result) {
+  // A file's name need not be UTF-8.
+  std::cout << result.dump(-1, ' ', false, json_object::error_handler_t::replace) << '\n';
+}
+
+std::ostream& labelled(const char* label) {
+  return std::cout << std::left << std::setw(17) << label;
+}
+
+void print_scores(const char* label, const kbcc::evaluation& scores) {
+  labelled(label) << std::setprecision(4);
+  if (scores.task == kbcc::task::classify)
+    std::cout << "accuracy " << 100 * scores.accuracy << "%, log loss " << scores.log_loss;
+  else
+    std::cout << "RMSE " << scores.rmse << ", R^2 " << scores.r2;
+  std::cout << " (" << scores.rows << (scores.rows == 1 ? " row)\n" : " rows)\n");
+  if (scores.targets.size() < 2) return;
+  for (const kbcc::target_scores& each : scores.targets)
+    labelled("") << each.name << ": RMSE " << each.rmse << ", R^2 " << each.r2 << '\n';
+}
+
+void print_confusion(const kbcc::evaluation& scores) {
+  std::vector<std::string> names = scores.classes;
+  if (std::ranges::max(scores.confusion.back()) > 0) names.emplace_back("(other)");
+  const auto widest = static_cast<int>(std::ranges::max(names, {}, &std::string::size).size());
+  std::vector<int> widths;
+  std::cout << "\nTrue class down, predicted class across:\n"
+            << std::right << std::setw(widest) << "";
+  for (std::size_t k = 0; k < scores.classes.size(); ++k) {
+    std::size_t width = names[k].size();
+    for (const auto& row : scores.confusion) width = std::max(width, std::to_string(row[k]).size());
+    std::cout << std::setw(widths.emplace_back(static_cast<int>(width) + 1)) << names[k];
+  }
+  for (std::size_t truth = 0; truth < names.size(); ++truth) {
+    std::cout << '\n' << std::setw(widest) << names[truth];
+    for (std::size_t k = 0; k < widths.size(); ++k)
+      std::cout << std::setw(widths[k]) << scores.confusion[truth][k];
+  }
+  std::cout << '\n';
+}
+
+/// "parity4, 3 x sigmoid, 32 smooth_relu units".
+void print_recruits(const std::vector<kbcc::recruit>& recruits) {
+  labelled("Recruited:");
+  for (std::size_t first = 0, end = 0; first < recruits.size(); first = end) {
+    const kbcc::recruit& kind = recruits[first];
+    while (end < recruits.size() && recruits[end].name == kind.name &&
+           recruits[end].outputs == kind.outputs)
+      ++end;
+    std::cout << (first > 0 ? ", " : "");
+    if (end - first > 1) std::cout << end - first << " x ";
+    if (!kind.is_source && kind.outputs > 1) std::cout << "a block of " << kind.outputs << ' ';
+    std::cout << kind.name;
+  }
+  std::cout << '\n';
+}
+
+}  // namespace
+
+void print(const training_report& report, bool json) {
+  if (json) return print_json(as_json(report));
+  const kbcc::fit_summary& summary = report.model.summary();
+  const kbcc::network<>& net = report.model.network();
+  for (const std::string& note : summary.notes) labelled("Note:") << note << '\n';
+  labelled("Stopped:") << to_string(summary.reason) << ", after " << summary.epochs()
+                       << " epochs and " << std::setprecision(2) << summary.seconds << " s\n";
+  labelled("Hidden units:") << net.hidden_units() << " (" << net.weight_count() << " weights)\n";
+  if (!summary.recruits.empty()) print_recruits(summary.recruits);
+  for (const kbcc::source_report& each : summary.sources) {
+    labelled("Source:") << each.name << (each.recruited ? " was recruited" : " was not recruited");
+    if (each.gain)
+      std::cout << "; it " << (*each.gain < 0 ? "raised" : "cut") << " the held-out error by "
+                << std::lround(100 * std::abs(*each.gain)) << '%';
+    std::cout << '\n';
+  }
+  print_scores("Training rows:", report.train);
+  if (report.cross_validation) print_scores("Cross-validated:", *report.cross_validation);
+  if (report.test) print_scores("Test rows:", *report.test);
+}
+
+void print(const kbcc::evaluation& scores, bool json) {
+  if (json) return print_json(as_json(scores));
+  print_scores("Test rows:", scores);
+  if (scores.task == kbcc::task::classify) print_confusion(scores);
+}
+
+void print_notes(const std::vector<std::string>& notes) {
+  for (const std::string& note : notes) std::cerr << "kbcc: " << note << '\n';
+}
+
+}  // namespace cli

@@ -1,0 +1,26 @@
+#pragma once
+
+// Results as text for people, and as JSON for programs.
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <kbcc/analysis/evaluate.hpp>
+#include <kbcc/fit/fitted.hpp>
+
+namespace cli {
+
+struct training_report {
+  const kbcc::fitted<>& model;
+  kbcc::evaluation train;
+  std::optional<kbcc::evaluation> test{};
+  std::optional<kbcc::evaluation> cross_validation{};
+};
+
+void print(const training_report& report, bool json);
+void print(const kbcc::evaluation& scores, bool json);
+/// To standard error, so that they never mix with results.
+void print_notes(const std::vector<std::string>& notes);
+
+}  // namespace cli

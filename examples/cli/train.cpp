@@ -1,0 +1,129 @@
+#include <algorithm>
+#include <charconv>
+#include <filesystem>
+#include <thread>
+#include <utility>
+
+#include <kbcc/kbcc.hpp>
+#include <kbcc/network/named_unit.hpp>
+
+#include "commands.hpp"
+#include "files.hpp"
+#include "report.hpp"
+#include "watch.hpp"
+
+namespace cli {
+namespace {
+
+std::optional<std::size_t> as_count(std::string_view text) {
+  std::size_t count = 0;
+  const auto read = std::from_chars(text.data(), text.data() + text.size(), count);
+  if (read.ec != std::errc{} || read.ptr != text.data() + text.size()) return std::nullopt;
+  return count;
+}
+
+/// "NAME:COUNT", or a name alone.
+std::pair<std::string, std::size_t> counted(const std::string& text, std::size_t usual) {
+  const std::size_t colon = text.rfind(':');
+  const auto count = colon == std::string::npos ? std::nullopt : as_count(text.substr(colon + 1));
+  return count ? std::pair{text.substr(0, colon), *count} : std::pair{text, usual};
+}
+
+kbcc::candidate<> pool_entry(const std::string& text) {
+  const auto [name, copies] = counted(text, 8);
+  const auto unit = kbcc::named_unit(name);
+  if (!unit || copies == 0)
+    throw wrong_call("--pool takes UNIT:COUNT, not '" + text + "'; the units are " +
+                     kbcc::unit_names());
+  return {*unit, copies};
+}
+
+template <kbcc::single_bias... Shapes>
+kbcc::bias::any named_bias(const std::string& name, const std::variant<Shapes...>& /*choices*/) {
+  std::optional<kbcc::bias::any> found;
+  ((name == Shapes::name ? static_cast<void>(found = Shapes{}) : void()), ...);
+  if (found) return *found;
+  throw wrong_call("--bias is one of" + ((" " + std::string(Shapes::name)) + ...) + ", not '" +
+                   name + "'");
+}
+
+/// Everything but the files, so that a wrong call is refused before any is read.
+kbcc::fit_options<> settings_for(const train_call& call) {
+  kbcc::fit_options<> options{
+      .method = call.method == "cascade" ? kbcc::method::cascade : kbcc::method::backprop,
+      .paper = call.paper,
+      .exact = call.exact,
+      .targets = call.targets,
+      .ignore = call.ignore,
+      .weight_column = call.weights,
+      .direct = call.direct,
+      .max_recruits = call.max_recruits,
+      .max_units = call.max_units,
+      .hidden = call.hidden,
+      .epochs = call.epochs,
+      .prune = call.prune,
+      .strength = call.strength,
+      .max_seconds = call.max_seconds,
+      .seed = call.seed,
+      .execution = {.threads =
+                        call.threads.value_or(std::max(1U, std::thread::hardware_concurrency()))}};
+  if (!call.task.empty())
+    options.task = call.task == "classify" ? kbcc::task::classify : kbcc::task::regress;
+  if (!call.bias.empty()) options.bias = named_bias(call.bias, kbcc::bias::any{});
+  if (!call.batch.empty()) {
+    options.batch = call.batch == "all" ? kbcc::all_rows : as_count(call.batch);
+    if (!options.batch)
+      throw wrong_call("--batch takes a number of rows or 'all', not '" + call.batch + "'");
+  }
+  for (const std::string& entry : call.pool) options.pool.push_back(pool_entry(entry));
+  if (call.folds && *call.folds < 2) throw wrong_call("--folds must be 2 or more");
+
+  // Stand-ins for the files let the library's own rules judge the call.
+  kbcc::fit_options<> trial = options;
+  const kbcc::model<> stand_in(kbcc::layered(1, {{kbcc::unit::linear{}, 1}}));
+  for (const std::string& source : call.sources)
+    trial.sources.emplace_back(source, stand_in, counted(source, 4).second);
+  if (!call.from.empty()) trial.from = stand_in;
+  if (!call.validation.empty()) trial.validation.emplace();
+  try {
+    trial.validate();
+    options.execution = options.execution.started();
+  } catch (const kbcc::error& fault) {
+    throw wrong_call(fault.what());
+  }
+  return options;
+}
+
+}  // namespace
+
+void train(const train_call& call) {
+  kbcc::fit_options<> options = settings_for(call);
+  if (!call.output.empty()) check_output(call.output, {call.data, call.test, call.validation});
+  for (const std::string& source : call.sources) {
+    const auto [path, copies] = counted(source, 4);
+    options.sources.emplace_back(std::filesystem::path(path).stem().string(), load_model(path),
+                                 copies);
+  }
+  if (!call.from.empty()) options.from = load_model(call.from);
+  if (!call.validation.empty()) options.validation = read_table(call.validation);
+  const kbcc::table rows = read_table(call.data);
+  const auto test_rows = call.test.empty() ? std::nullopt : std::optional(read_table(call.test));
+
+  std::optional<watch> terminal(std::in_place);
+  options.observer = terminal->observer();
+  const kbcc::fitted<> model = kbcc::fit(rows, options);
+  if (!call.output.empty()) save_model(model, call.output);
+  training_report report{model, kbcc::evaluate(model, rows)};
+  if (call.folds && !watch::interrupted())
+    report.cross_validation = kbcc::cross_validate(rows, *call.folds, options).pooled;
+  if (watch::interrupted()) report.cross_validation.reset();
+  terminal.reset();
+
+  if (test_rows) {
+    report.test = kbcc::evaluate(model, *test_rows);
+    print_notes(report.test->notes);
+  }
+  print(report, call.json);
+}
+
+}  // namespace cli
