@@ -1,0 +1,5 @@
+find_package(benchmark REQUIRED)
+find_library(FANN_LIBRARY floatfann REQUIRED)
+
+add_executable(kbcc-benchmark micro/main.cpp micro/ours.cpp micro/fann.cpp)
+target_link_libraries(kbcc-benchmark PRIVATE kbcc::kbcc benchmark::benchmark ${FANN_LIBRARY})
