@@ -12,20 +12,18 @@
 namespace kbcc {
 namespace detail {
 
+/// Learns every row where that is asked for or all that can be done, and otherwise searches.
 template <real Real>
-outcome<Real> follow_recipe(session<Real>& run, const table& rows) {
-  const fit_options<Real>& options = run.options;
-  const bool grows = options.method == method::cascade;
-  if (options.paper) return grows ? paper_cascade(run) : paper_backprop(run);
-  if (options.epochs) return backprop_for_epochs(run);
-  if (!options.exact) {
-    if (!calls_for_exact(run.task)) return grows ? search_cascade(run) : search_backprop(run);
+outcome<Real> exact_or_search(session<Real>& run, const table& rows,
+                              outcome<Real> (*exact)(session<Real>&, const dataset<Real>&),
+                              outcome<Real> (*search)(session<Real>&)) {
+  if (!run.options.exact) {
+    if (!calls_for_exact(run.task)) return search(run);
     run.summary.notes.emplace_back(
         "The table is too small to hold rows out, so every row was learned.");
   }
-  return learn_exactly(run, rows, [&](const dataset<Real>& distinct) {
-    return grows ? exact_cascade(run, distinct) : exact_backprop(run, distinct);
-  });
+  return learn_exactly(run, rows,
+                       [&](const dataset<Real>& distinct) { return exact(run, distinct); });
 }
 
 template <real Real>
@@ -37,15 +35,29 @@ void prune(session<Real>& run, outcome<Real>& learned) {
       concat("The lesion test left ", net.hidden_units(), " of the ", before, " hidden units."));
 }
 
-}  // namespace detail
+template <real Real>
+outcome<Real> default_recipe(session<Real>& run, const table& rows) {
+  return exact_or_search(run, rows, exact_cascade<Real>, search_cascade<Real>);
+}
 
-/// A model of a table's targets, of a size that it chooses itself.
-template <real Real = float>
-fitted<Real> fit(const table& rows, const fit_options<Real>& options = {}) {
-  options.validate();
-  detail::session<Real> run(rows, options);
-  detail::outcome<Real> learned = detail::follow_recipe(run, rows);
-  if (options.prune) detail::prune(run, learned);
+template <real Real>
+outcome<Real> chosen_recipe(session<Real>& run, const table& rows) {
+  const fit_options<Real>& options = run.options;
+  if (options.method == method::cascade)
+    return options.paper ? paper_cascade(run) : default_recipe(run, rows);
+  outcome<Real> learned =
+      options.paper    ? paper_backprop(run)
+      : options.epochs ? backprop_for_epochs(run)
+                       : exact_or_search(run, rows, exact_backprop<Real>, search_backprop<Real>);
+  if (options.prune) prune(run, learned);
+  return learned;
+}
+
+template <real Real>
+fitted<Real> fit_by(outcome<Real> (*recipe)(session<Real>&, const table&), const table& rows,
+                    const fit_options<Real>& options) {
+  session<Real> run(rows, options);
+  outcome<Real> learned = recipe(run, rows);
   fit_summary& summary = run.summary;
   summary.error = run.measure(learned.best.net, run.task.data, learned.goal);
   summary.reason = learned.reason;
@@ -54,10 +66,30 @@ fitted<Real> fit(const table& rows, const fit_options<Real>& options = {}) {
   return {{std::move(learned.best.net), std::move(run.task.how)}, std::move(summary)};
 }
 
+}  // namespace detail
+
+/// A model of a table's targets, of a size that it chooses itself.
+template <real Real = float>
+fitted<Real> fit(const table& rows, const fit_options<Real>& options) {
+  options.validate();
+  return detail::fit_by(detail::chosen_recipe<Real>, rows, options);
+}
+
 /// `y` is one or more columns of numbers, or a label for each row.
 template <real Real = float, expression X, targets Y>
-fitted<Real> fit(const X& x, const Y& y, const fit_options<Real>& options = {}) {
+fitted<Real> fit(const X& x, const Y& y, const fit_options<Real>& options) {
   return fit<Real>(make_table(x, y), options);
+}
+
+/// Without options, only the default recipe is compiled.
+template <real Real = float>
+fitted<Real> fit(const table& rows) {
+  return detail::fit_by<Real>(detail::default_recipe<Real>, rows, {});
+}
+
+template <real Real = float, expression X, targets Y>
+fitted<Real> fit(const X& x, const Y& y) {
+  return fit<Real>(make_table(x, y));
 }
 
 }  // namespace kbcc

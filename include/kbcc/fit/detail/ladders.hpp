@@ -36,6 +36,10 @@ network<Real> constant_answer(network<Real> net, const dataset<Real>& rows) {
 template <real Real>
 trial<Real> output_ladder(session<Real>& run, const held_out<Real>& rows,
                           const trial<Real>& start) {
+  // On a large table these weights only start the blocks off, or converge within the last fit.
+  const std::size_t work =
+      run.task.data.rows() * start.folds.front().net.output_block().shape().size();
+  const std::size_t trial_epochs = std::clamp<std::size_t>(4'000'000 / work, 8, 20);
   trial<Real> best;
   for (double ridge = 30; ridge > 1e-5; ridge /= 10) {
     const auto refit = [&run, ridge](std::size_t epochs) {
@@ -44,10 +48,12 @@ trial<Real> output_ladder(session<Real>& run, const held_out<Real>& rows,
       };
     };
     const bool first = best.folds.empty();
-    trial<Real> next = rows.after(first ? start : best, {}, refit(8));
+    trial<Real> next = rows.after(first ? start : best, {}, refit(trial_epochs));
     next.finish = refit(100);
+    // Where classes separate, less ridge always gains a little, and ends in false certainty.
+    if (!first && !clearly_better(next, best, ridge < 0.1 ? 2 : 0)) break;
     const bool gaining = first || next.error < 0.97 * best.error;
-    if (first || next.error < best.error) best = std::move(next);
+    best = std::move(next);
     if (!gaining || run.options.bias) break;
   }
   return best;
