@@ -72,6 +72,13 @@ class csv_reader {
                 : "; write a missing value as NA");
   }
 
+  /// Not "#12" or "#DIV/0!" at the start of a row.
+  [[nodiscard]] bool is_comment(const record& line) const {
+    if (!line.is_comment()) return false;
+    if (!sample_.fits(line) || line.cells[0].starts_with("# ")) return true;
+    return separator_ == ' ' && line.cells[0] == "#" && !read_typed_number(line.cells.back());
+  }
+
   void note_top() {
     if (const auto& skipped = top_.skipped; !skipped.empty())
       origin_.notes.push_back(concat("Skipped ", count_of(skipped.size(), "line"),
@@ -97,7 +104,7 @@ class csv_reader {
         if (sample_.fits(line) && !origin_.lines.empty()) blank_lines.push_back(line.line);
         continue;
       }
-      if (line.is_comment() && (!sample_.fits(line) || line.cells[0].starts_with("# "))) continue;
+      if (is_comment(line)) continue;
       check(line);
       origin_.lines.insert(origin_.lines.end(), blank_lines.begin(), blank_lines.end());
       blank_lines.clear();

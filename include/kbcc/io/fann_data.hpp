@@ -64,7 +64,7 @@ inline bool join_one_of_n(std::vector<column>& columns, std::size_t inputs) {
     low = std::min(low, columns[c].numbers[0]);
     high = std::max(high, columns[c].numbers[0]);
   }
-  if (low == high) return false;
+  if (low > 0.25 || high < 0.4) return false;  // allows 0/1, -1/1, 0.1/0.9 and -0.4/0.4
   std::vector<double> classes(columns[0].numbers.size());
   for (std::size_t k = 0; k < outputs; ++k) {
     for (std::size_t row = 0; row < classes.size(); ++row) {

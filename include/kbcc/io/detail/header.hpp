@@ -104,7 +104,7 @@ class top_finder {
         ++result.labels;
         if (recurs(i, c))
           ++result.repeated;
-        else if (kind.words.size() * 2 <= kind.texts)
+        else if (kind.words.size() * 4 <= kind.texts)
           ++result.novel;
       } else if (number) {
         const double value = number->value, size = std::max(-kind.low, kind.high);
@@ -155,8 +155,8 @@ class top_finder {
     const bool years = line.numbers[0] >= 1900 && line.numbers.back() <= 2100 && unlike;
     if (line.texts > line.damaged)
       return (series && (unlike || from_zero || numbers >= 4)) || (years && numbers == 1);
-    if (line.labels > 0 && series && (years || numbers >= 6 || (unlike && numbers >= 3)))
-      return true;
+    if (line.labels > 0 && years && is_series(line.numbers)) return true;
+    if (line.labels > 0 && series && numbers >= (unlike ? 3 : 6)) return true;
     return series && ((from_zero && numbers >= 6) || (unlike && numbers >= (from_zero ? 3 : 5)));
   }
 
@@ -191,7 +191,7 @@ class top_finder {
   [[nodiscard]] bool is_data(std::size_t i) const {
     if (is_remark(i)) return false;
     if (sample_.fits(lines_[i]))
-      return compare(i).texts == 0 && (lines_[i].cells[0] != "" || !is_header(i));
+      return compare(i).texts == 0 && (!lines_[i].cells[0].empty() || !is_header(i));
     std::size_t numbers = 0;
     for (const std::string_view cell : lines_[i].cells)
       numbers += read_typed_number(cell) ? 1U : 0U;
@@ -210,8 +210,8 @@ class top_finder {
       return line;
     }
     if (is_remark(i) || (filled_cells(i) < 2 && !cells[0].empty())) return {};
-    if (cells.size() + 1 == sample_.needed && i + 1 < lines_.size() &&
-        lines_[i + 1].cells[0] == "1")
+    if (cells.size() + 1 == sample_.needed && i + 2 < lines_.size() &&
+        lines_[i + 1].cells[0] == "1" && lines_[i + 2].cells[0] == "2")
       cells.insert(cells.begin(), "");
     if (sample_.fits(line) || (!spaced_ && filled_cells(i) * 2 > sample_.needed)) return line;
     return {};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -82,6 +83,13 @@ inline std::optional<typed_number> read_typed_number(std::string_view text) {
   if (leading == digits.size() && leading > 0 && leading <= 15) {
     const auto value = static_cast<double>(static_cast<std::int64_t>(whole));
     return {{text[0] == '-' ? -value : value, decimal_mark::none}};
+  }
+  if (std::array<char, 32> copy;
+      leading < digits.size() && digits[leading] == ',' && text.size() <= copy.size()) {
+    text.copy(copy.data(), text.size());
+    copy[text.size() - digits.size() + leading] = '.';
+    if (const auto value = plain_number({copy.data(), text.size()}))
+      return {{*value, is_grouped(digits, ',') ? decimal_mark::maybe_comma : decimal_mark::comma}};
   }
   const auto value = plain_number(text);
   if (!value) return read_local_number(text);

@@ -1,0 +1,162 @@
+#include <filesystem>
+#include <iterator>
+#include <random>
+#include <string>
+#include <vector>
+
+#include <kbcc/io/read_table.hpp>
+
+#include "support/errors.hpp"
+
+using kbcc::parse_table;
+using support::check_error;
+
+namespace {
+
+/// The table as "name|name/cell|cell/...", with "_" for a missing cell.
+std::string shown(const std::string& text) {
+  const kbcc::table data = parse_table(text);
+  std::string result;
+  for (std::size_t c = 0; c < data.columns(); ++c) result += (c > 0 ? "|" : "") + data.name(c);
+  for (std::size_t row = 0; row < data.rows(); ++row)
+    for (std::size_t c = 0; c < data.columns(); ++c)
+      result += (c > 0 ? "|" : "/") +
+                (data.kind(row, c) == kbcc::cell_kind::missing ? "_" : data.text(row, c));
+  return result;
+}
+
+}  // namespace
+
+TEST_CASE("every way of saving a table gives the same cells") {
+  for (const std::string text : {
+           "a,b,c\n1.5,x,2\n-3,y,4000\n",
+           "a;b;c\r\n1,5;x;2\r\n-3;y;4.000",
+           "a\tb\tc\r1.5\tx\t2\r-3\ty\t4e3\r",
+           "  a   b c\n1,5  x 2 \n\n -3 \t y 4000\n",
+           "a|b|c\n+1.5|x|2\n\u22123|y|4 000\n",
+           "\xEF\xBB\xBF\"a\",\"b\",\"c\"\n\"1.5\", \"x\" ,\"2\"\n\"-3\",\"y\",\"4,000\"\n",
+           "a , b , c,\n 1.5, x, 2,\n   \n-3, y, 4000,\n,,,\n,,,\n",
+           "a,b,c\n1.5,x,2,\n-3,y,4000,\n",
+           "a,b,c,\n1.5,x,2\n-3,y,4000\n",
+           "Report, spring 2024\n\na,b,c\n1.5,x,2\n-3,y,4000\n",
+           "Report,,\n,,\nGroup,,Other\na,b,c\nmm,,kg\n1.5,x,2\n-3,y,4000\n",
+           "My own data\na b c\n1.5 x 2\n-3 y 4000\n",
+           "# made: today\n# a b c\n1.5 x 2\n# a remark\n-3 y 4000\n",
+           "sep=;\na;b;c\n1.5;x;2\n-3;y;4000\n",
+           "```csv\na,b,c\n1.5,x,2\n-3,y,4000\n```\n",
+           "a,b,c\n1.5,x,2\n-3,y,4000\n-1.5,Total,4002\n",
+       })
+    CHECK_MESSAGE(shown(text) == "a|b|c/1.5|x|2/-3|y|4000", text);
+}
+
+TEST_CASE("quotes hold separators, quotes and line breaks") {
+  const std::string text = "a,b\n\"x, \"\"y\"\"\nz\",1\n5\" nail,2\n";
+  CHECK(shown(text) == "a|b/x, \"y\"\nz|1/5\" nail|2");
+  CHECK(parse_table(text).place(1) == "line 4");
+}
+
+TEST_CASE("a header is told from a first row") {
+  CHECK(shown("1,2,3\n4,5,6\n") == "1|2|3/1|2|3/4|5|6");
+  CHECK(shown("M,0.4\nF,0.5\n") == "1|2/M|0.4/F|0.5");
+  CHECK(shown("red,yes\nblue,no\nred,no\n") == "1|2/red|yes/blue|no/red|no");
+  CHECK(shown("hue,ok\nblue,no\nred,no\n") == "hue|ok/blue|no/red|no");
+  CHECK(shown("0,1,2\n0.5,0.1,1\n0.2,0.7,0.5\n") == "0|1|2/0.5|0.1|1/0.2|0.7|0.5");
+  CHECK(shown("land,2019,2020\nA,5,6\nB,7,3\n") == "land|2019|2020/A|5|6/B|7|3");
+  CHECK(shown("0,1,y\n5,3,1\n2,7,0\n") == "0|1|y/5|3|1/2|7|0");
+  CHECK(shown("5,1O,3\n4,5,6\n7,8,2\n") == "1|2|3/5|1O|3/4|5|6/7|8|2");
+  CHECK(shown("red,,\nblue,1,2\nred,3,4\n") == "1|2|3/red|_|_/blue|1|2/red|3|4");
+  CHECK(shown("Title\n1,2,5\n3,4,1\n") == "1|2|3/1|2|5/3|4|1");
+  CHECK(shown(",x,x\n0,5,6\n1,7,8\n") == "column 1|x|x (2)/0|5|6/1|7|8");
+  CHECK(shown(",x\n0,5\n1,7\n") == "column 1|x/0|5/1|7");
+  CHECK(shown("\"x\" \"y\"\n\"1\" 5 6\n\"2\" 7 8\n") == "column 1|x|y/1|5|6/2|7|8");
+}
+
+TEST_CASE("small tables and missing cells") {
+  CHECK(shown("0.5,x,2") == "1|2|3/0.5|x|2");
+  CHECK(shown("x\n1,5\n2,25\n") == "x/1.5/2.25");
+  CHECK(shown("x\n1\n\"\"\n2\n") == "x/1/_/2");
+  CHECK(shown("city\nNew York\nParis\nRome\n") == "city/New York/Paris/Rome");
+  CHECK(shown("a,b\n1,\n,\nNA,?\nNaN,2\n") == "a|b/1|_/_|_/_|_/_|2");
+  CHECK(shown("a,b\n007,1\n") == "a|b/007|1");
+}
+
+TEST_CASE("1,234 is settled by the other numbers, or refused") {
+  CHECK(shown("a;b\n1,234;2,5\n") == "a|b/1.234|2.5");
+  CHECK(shown("a;b\n1,234;2.5\n") == "a|b/1234|2.5");
+  CHECK(shown("a;b\n1.234;1.234.567,5\n") == "a|b/1234|1234567.5");
+  CHECK(shown("a,b\n1.234,2\n") == "a|b/1.234|2");
+  check_error([] { return parse_table("a\tb\n1,234\t2\n").number(0, 0); },
+              {"line 2, column 1", "1.234 or 1234"});
+}
+
+TEST_CASE("a broken file is refused with its line") {
+  const auto refused = [](const std::string& text, std::initializer_list<std::string_view> words) {
+    check_error([&] { return parse_table(text, "f.csv"); }, words);
+  };
+  refused(" \n", {"f.csv is empty"});
+  refused("a,b,c\n1,2,3\n4,5\n6,7,8\n", {"line 3", "expected 3 cells", "got 2"});
+  refused("a,b\n1,2\n4,5,6\n6,7\n", {"line 3", "got 3"});
+  refused("a,b\n1,2,3\n4,5,6\n", {"line 1", "got 2"});
+  refused("1,2\n1,2,3\n4,5,6\n", {"line 1", "got 2"});
+  refused("a,b\n1,\"x\n2,y\n", {"line 2", "quote"});
+  refused("a,b\n1,caf\xE9\n", {"line 2", "UTF-8", "save"});
+  refused(std::string("a\0,\0b\0", 6), {"UTF-16", "save"});
+  refused("4 2 1\n0 0\n0\n0 1\n", {"FANN", "after 1 pattern", "4 patterns"});
+  refused("1 2 1\n0 0\n0\n0 1\n1\n", {"FANN", "line 4"});
+  refused("1 2 1\n0,5 0\n0\n", {"line 2", "decimal point"});
+  refused("2000000000 2000000000 1\n0\n", {"limit"});
+}
+
+TEST_CASE("FANN data is told from a table of three columns") {
+  CHECK(shown("2 2 1\n0 -.5 \n1 \n1 1\n0\n") == "1|2|3/0|-0.5|1/1|1|0");
+  CHECK(shown("2 1 3\n5\n0 0 1\n6\n1 0 0\n") == "1|2/5|3/6|1");
+  CHECK(parse_table("1 1 2\n5\n0.2 0.3\n").columns() == 3);
+  CHECK(parse_table("2 1 2\n5\n1 1\n6\n1 0\n").default_targets() == std::vector<std::size_t>{1, 2});
+  CHECK(shown("4 2 1\n5 3 2\n6 1 1\n") == "1|2|3/4|2|1/5|3|2/6|1|1");
+  CHECK(shown("4 2 1\n") == "1|2|3/4|2|1");
+}
+
+TEST_CASE("any text gives a table or a kbcc::error") {
+  const std::vector<std::string> parts = {",", ",",  ";", "\t", " ", "\n", "\n",    "\r",   "\"",
+                                          "1", "23", ".", "-",  "a", "NA", "1,234", "sep=", "#"};
+  std::mt19937 random(1);
+  int tables = 0;
+  for (int trial = 0; trial < 5000; ++trial) {
+    std::string text;
+    for (auto n = random() % 24; n > 0; --n) text += parts[random() % parts.size()];
+    try {
+      const kbcc::table data = parse_table(text);
+      CHECK(data.origin().lines.size() == data.rows());
+      ++tables;
+    } catch (const kbcc::error& error) {
+      CHECK_MESSAGE(std::string_view(error.what()).starts_with("table"), text);
+    }
+  }
+  CHECK(tables > 500);
+}
+
+TEST_CASE("a written cell stays text") {
+  CHECK(kbcc::csv_cell("-1.5e3") == "-1.5e3");
+  CHECK(kbcc::csv_cell("-") == "-");
+  CHECK(kbcc::csv_cell("=1+2") == "'=1+2");
+  CHECK(kbcc::csv_cell("a,\"b\"") == "\"a,\"\"b\"\"\"");
+}
+
+TEST_CASE("files are replaced whole, and errors name the path and the cause") {
+  namespace fs = std::filesystem;
+  const fs::path folder =
+      fs::temp_directory_path() / ("kbcc-files-" + std::to_string(std::random_device{}()));
+  fs::create_directory(folder);
+  kbcc::detail::write_file(folder / "a", "old");
+  fs::create_symlink("a", folder / "link");
+  kbcc::detail::write_file(folder / "link", "new");
+  kbcc::check_writable(folder / "a");
+  kbcc::check_writable(folder / "b");
+  CHECK(kbcc::detail::read_file(folder / "a") == "new");
+  CHECK(std::distance(fs::directory_iterator(folder), {}) == 2);
+  check_error([&] { kbcc::check_writable(folder / "no" / "a"); }, {"no/a", "does not exist"});
+  check_error([&] { kbcc::check_writable(folder); }, {"folder"});
+  check_error([&] { return kbcc::read_table(folder); }, {"folder"});
+  check_error([&] { return kbcc::read_table(folder / "b"); }, {"/b'", "No such file"});
+  fs::remove_all(folder);
+}
