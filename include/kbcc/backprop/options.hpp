@@ -36,8 +36,7 @@ struct backprop_options {
   std::vector<std::size_t> hidden{10};  // the width of each hidden layer
   function<Real> unit = unit::sigmoid{};
   function<Real> output = unit::sigmoid{};
-  std::optional<double> weight_range =
-      std::make_optional(1.0);  // none: scaled to each layer's size
+  std::optional<double> weight_range = detail::default_weight_range;  // none: scaled to each layer
 
   Optimizer optimizer{};
   bias_options<Bias> bias{};

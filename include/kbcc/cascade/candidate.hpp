@@ -3,18 +3,13 @@
 #include <cstddef>
 #include <optional>
 
+#include <kbcc/detail/affine.hpp>
 #include <kbcc/detail/policy.hpp>
 #include <kbcc/detail/xtensor.hpp>
 #include <kbcc/limits.hpp>
 #include <kbcc/network/function.hpp>
 
 namespace kbcc {
-namespace detail {
-
-// Built in the member's initialiser, it makes g++ 12 crash or leave a symbol undefined.
-inline constexpr std::optional<double> default_weight_range = 1;
-
-}  // namespace detail
 
 /// One entry in a pool's list: a unit or a source, and how many copies of it compete.
 template <real Real = float>

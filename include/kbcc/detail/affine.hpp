@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <optional>
 
 #include <kbcc/detail/combine.hpp>
 #include <kbcc/detail/dots.hpp>
@@ -46,6 +47,9 @@ void copy(affine<const Real> from, affine<Real> to, std::size_t first = 0) {
     std::copy_n(from.weights.column(k), from.reads(), to.weights.column(k) + first);
   std::copy_n(from.offsets, from.width(), to.offsets);
 }
+
+// Built in an option's initialiser, it makes g++ 12 crash or leave a symbol undefined.
+inline constexpr std::optional<double> default_weight_range = 1;
 
 template <real Real>
 void randomize(affine<Real> map, random_generator& random, double range) {
