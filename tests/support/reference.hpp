@@ -6,6 +6,8 @@
 #include <cmath>
 #include <cstddef>
 #include <span>
+#include <stdexcept>
+#include <string>
 #include <string_view>
 #include <variant>
 #include <vector>
@@ -25,7 +27,9 @@ inline double unit(std::string_view name, double a) {
   if (name == "gaussian") return std::exp(-a * a / 2);
   if (name == "sine") return std::sin(a);
   if (name == "relu") return std::max(a, 0.0);
-  return a;
+  if (name == "smooth_relu") return a > 1 ? a : std::pow(std::max(a + 1, 0.0), 2) / 4;
+  if (name == "linear") return a;
+  throw std::logic_error("add the formula of " + std::string(name) + " to the reference");
 }
 
 /// A formula source of two inputs and two outputs.
