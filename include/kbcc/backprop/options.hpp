@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <kbcc/bias/none.hpp>
+#include <kbcc/detail/affine.hpp>
 #include <kbcc/executor.hpp>
 #include <kbcc/loss/squared_error.hpp>
 #include <kbcc/optimizer/gradient_descent.hpp>
