@@ -9,6 +9,7 @@
 #include <kbcc/detail/affine.hpp>
 #include <kbcc/executor.hpp>
 #include <kbcc/loss/squared_error.hpp>
+#include <kbcc/network/network.hpp>
 #include <kbcc/optimizer/gradient_descent.hpp>
 #include <kbcc/training/batches.hpp>
 #include <kbcc/training/goal.hpp>
@@ -47,6 +48,10 @@ struct backprop_options {
 
   double input_noise = 0;  // the standard deviation of noise added to each input of each step
   std::size_t frozen_blocks = 0;  // so many of the first blocks keep their weights
+
+  /// Holds the weights near where they start: a copy of the network, with a strength s in place of
+  /// each weight, whose move by d then costs s d^2 against the loss of one pattern.
+  std::optional<network<Real>> anchor{};
 
   kbcc::goal goal{};
   bool stop_when_solved = true;  // a bias goes on shrinking a network that is solved

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include <kbcc/backprop/anchor.hpp>
 #include <kbcc/backprop/options.hpp>
 #include <kbcc/network/layered.hpp>
 #include <kbcc/training/bias_term.hpp>
@@ -44,6 +45,7 @@ class backprop_trainer {
     if (options_.frozen_blocks >= net_.blocks().size())
       detail::fail("frozen_blocks must be below the network's ", net_.blocks().size(),
                    " blocks, got ", options_.frozen_blocks);
+    anchor_ = {net_, options_.anchor};
     noise_ = {options_.input_noise, net_.inputs(), random_};
     for (const block<Real>& each : net_.blocks())
       memory_.emplace_back(options_.optimizer, each.shape().size());
@@ -205,6 +207,7 @@ class backprop_trainer {
   /// A short last batch is scaled as a full one, so that every row counts alike.
   void step(std::size_t rows, std::size_t full_batch, double progress) {
     bias_.add_slope(options_.bias, static_cast<double>(rows));
+    anchor_.add_slope(error_.set(), net_, sums_.data() + sum_count, rows);
     bias_.shrink(options_.bias);
     const double scale = 1 / static_cast<double>(full_batch);
     const Real* slopes = gradient();
@@ -226,6 +229,7 @@ class backprop_trainer {
   std::vector<detail::optimizer_state<Real>> memory_;
   detail::batches<Real> order_;
   detail::jitter<Real> noise_;
+  detail::anchor<Real> anchor_;
   std::size_t epochs_ = 0;
 };
 

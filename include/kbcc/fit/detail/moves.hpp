@@ -62,13 +62,13 @@ lineage<Real> refit_outputs(session<Real>& run, lineage<Real> grown, const datas
 /// Recruits a block of units, trained briefly with its own output weights on the true loss.
 template <real Real>
 lineage<Real> recruit_block(session<Real>& run, lineage<Real> grown, const dataset<Real>& rows,
-                            std::size_t units) {
+                            std::size_t units, std::optional<double> weight_range = std::nullopt) {
   units = std::min(units, run.room(grown));
   if (units == 0) return grown;
   const schedule plan(rows.rows(), 0.2);
   auto settings = run.cascade_settings();
   settings.slope_offset = 0;
-  settings.pool = {.candidates = {{unit::smooth_relu{}, 1, units, std::nullopt}},
+  settings.pool = {.candidates = {{unit::smooth_relu{}, 1, units, weight_range}},
                    .score = score::loss_reduction{},
                    .optimizer = optimizer::adam{.rate = 0.02, .decay = restraint{}.decay},
                    .phase = {.max_epochs = plan.epochs, .patience = 0},

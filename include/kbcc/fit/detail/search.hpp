@@ -58,9 +58,11 @@ trial<Real> best_growth(session<Real>& run, const held_out<Real>& rows, const tr
     consider(unit_ladder(run, rows, start, 8), 0.5);
     return best;
   }
-  consider(block_ladder(run, rows, linear), 0.5);
+  consider(block_ladder(run, rows, linear), 0.25);
 
   const dataset<Real>& data = run.task.data;
+  if (data.inputs.shape(1) <= 4 && best.error > 0.1 * mean.error)
+    consider(intricate_trial(run, rows, start), 1);
   const std::size_t work = data.rows() * data.targets.shape(1);
   const bool few_inputs = data.inputs.shape(1) <= 16;
   const bool small = work <= 500;
