@@ -14,9 +14,14 @@ class error : public std::runtime_error {
 
 namespace detail {
 
+[[noreturn, gnu::cold, gnu::noinline]] inline void fail_with(
+    std::initializer_list<text_part> parts) {
+  throw error(joined_parts(parts));
+}
+
 template <printable... Parts>
-[[noreturn, gnu::cold, gnu::noinline]] void fail(const Parts&... parts) {
-  throw error(concat(parts...));
+[[noreturn, gnu::cold]] void fail(const Parts&... parts) {
+  fail_with({parts...});
 }
 
 }  // namespace detail

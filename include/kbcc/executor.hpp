@@ -34,71 +34,92 @@ class thread_pool final : public executor {
  public:
   explicit thread_pool(std::size_t threads) {
     detail::check_count("threads", threads, 1024);
-    for (std::size_t worker = 1; worker < threads; ++worker)
-      helpers_.emplace_back([this, worker](const std::stop_token& stop) { serve(stop, worker); });
+    helpers_ = std::vector<std::thread>(threads - 1);
+    try {
+      for (std::size_t worker = 1; worker < threads; ++worker)
+        helpers_[worker - 1] = std::thread([this, worker] { serve(worker); });
+    } catch (...) {
+      stop();
+      throw;
+    }
   }
+  ~thread_pool() override { stop(); }
 
   [[nodiscard]] std::size_t workers() const override { return helpers_.size() + 1; }
 
   void run(std::size_t count, const task& work) override {
-    std::unique_lock lock(mutex_);
-    if (work_ != nullptr) {
-      lock.unlock();
+    if (busy_.exchange(true)) {
       for (std::size_t index = 0; index < count; ++index) work(index, 0);
       return;
     }
     work_ = &work;
-    count_ = count;
-    unclaimed_ = unfinished_ = count;
-    changed_.notify_all();
-    drain(lock, 0);
-    wait(lock, {}, [this] { return unfinished_ == 0; });
-    work_ = nullptr;
-    if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
+    failed_ = false;
+    front_ = 0;
+    back_ = unfinished_ = count;
+    unclaimed_ = count;  // last: this lets the helpers in
+    wake();
+    drain(0);
+    wait([this] { return unfinished_ == 0; });
+    const std::exception_ptr failure = std::exchange(failure_, nullptr);
+    busy_ = false;
+    if (failure) std::rethrow_exception(failure);
   }
 
  private:
-  void serve(const std::stop_token& stop, std::size_t worker) {
-    std::unique_lock lock(mutex_);
-    while (wait(lock, stop, [this] { return unclaimed_ > 0; })) drain(lock, worker);
+  void serve(std::size_t worker) {
+    while (!stopping_) {
+      drain(worker);
+      wait([this] { return unclaimed_ > 0 || stopping_; });
+    }
+  }
+
+  void stop() {
+    stopping_ = true;
+    wake();
+    for (std::thread& helper : helpers_)
+      if (helper.joinable()) helper.join();
   }
 
   /// An epoch can be shorter than a sleeping thread takes to wake, so it polls for a while first.
   template <std::predicate Ready>
-  bool wait(std::unique_lock<std::mutex>& lock, const std::stop_token& stop, const Ready& ready) {
+  void wait(const Ready& ready) {
     using clock = std::chrono::steady_clock;
-    lock.unlock();
-    const auto deadline = clock::now() + std::chrono::microseconds(100);
+    const auto deadline = clock::now() + std::chrono::microseconds(500);
     while (!ready() && clock::now() < deadline) std::this_thread::yield();
-    lock.lock();
-    return changed_.wait(lock, stop, ready);
+    if (ready()) return;
+    std::unique_lock lock(mutex_);
+    ++sleepers_;
+    changed_.wait(lock, ready);
+    --sleepers_;
   }
 
-  void drain(std::unique_lock<std::mutex>& lock, std::size_t worker) {
-    while (unclaimed_ > 0) {
-      const std::size_t index = count_ - unclaimed_--;
-      const bool wanted = !failure_;
-      std::exception_ptr thrown;
-      lock.unlock();
+  void wake() {
+    if (sleepers_ == 0) return;
+    const std::lock_guard lock(mutex_);
+    changed_.notify_all();
+  }
+
+  /// Workers start from opposite ends, so that each tends to get the rows that are in its cache.
+  void drain(std::size_t worker) {
+    for (std::size_t left = unclaimed_; left > 0; left = unclaimed_) {
+      if (!unclaimed_.compare_exchange_weak(left, left - 1)) continue;
+      const std::size_t index = worker % 2 == 0 ? front_++ : --back_;
       try {
-        if (wanted) (*work_)(index, worker);
+        if (!failed_) (*work_)(index, worker);
       } catch (...) {
-        thrown = std::current_exception();
+        if (!failed_.exchange(true)) failure_ = std::current_exception();
       }
-      lock.lock();
-      if (!failure_) failure_ = std::move(thrown);
-      if (--unfinished_ == 0) changed_.notify_all();
+      if (--unfinished_ == 0) wake();
     }
   }
 
-  std::mutex mutex_;
-  std::condition_variable_any changed_;
   const task* work_ = nullptr;
-  std::size_t count_ = 0;
-  std::atomic<std::size_t> unclaimed_ = 0;
-  std::atomic<std::size_t> unfinished_ = 0;
+  std::atomic<std::size_t> unclaimed_ = 0, unfinished_ = 0, front_ = 0, back_ = 0, sleepers_ = 0;
+  std::atomic<bool> busy_ = false, failed_ = false, stopping_ = false;
   std::exception_ptr failure_;
-  std::vector<std::jthread> helpers_;  // last, so that they stop before the rest goes
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::vector<std::thread> helpers_;
 };
 
 /// Where a trainer's arithmetic runs. The number of threads never changes a result.

@@ -109,7 +109,8 @@ class input_phase {
         for (const auto& stack : layout.stacks)
           multiply_forward(set, stack.shape.at(weights.data() + stack.first_parameter).read_only(),
                            read.slice(0, stack.shape.reads),
-                           nets.slice(stack.first_net, stack.shape.width));
+                           nets.slice(stack.first_net, stack.shape.width),
+                           order.whole() ? state_.rows.columns.upcoming(t) : nullptr);
         for (const auto& call : layout.calls) call.applied->forward(activation_of(call));
       }
       const pool_tile<Real> part{order, batch, t, read, values, spare};

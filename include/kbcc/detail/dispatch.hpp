@@ -1,9 +1,9 @@
 #pragma once
 
-// A kernel is a lambda with one template parameter, the lanes. It is compiled once for each
-// instruction set, by being inlined into an entry point that targets that set.
+// A kernel is a function object with one template parameter, the lanes. It is compiled once for
+// each instruction set, by being inlined into an entry point that targets that set.
 
-#include <concepts>
+#include <type_traits>
 
 #include <kbcc/instruction_set.hpp>
 #include <kbcc/math/lanes.hpp>
@@ -11,34 +11,40 @@
 namespace kbcc::detail {
 
 template <class K, class Real>
-concept kernel_for = std::copy_constructible<K> && real<Real>;
+concept kernel_for = std::is_class_v<K> && real<Real>;
 
-// Each entry point copies its kernel, so that no store can be taken to change what it captured.
-template <real Real, kernel_for<Real> Kernel>
-[[gnu::flatten, gnu::noinline]] void run_baseline(const Kernel& kernel) {
-  Kernel(kernel).template operator()<lanes<Real, 16 / sizeof(Real)>>();
+template <class T>
+concept plain_data = std::is_trivially_copyable_v<T>;
+
+// Arguments come by reference and the kernel takes them by value: it then reads each field once,
+// and no store can be taken to change one. For the same reason the kernel is copied.
+template <real Real, kernel_for<Real> Kernel, plain_data... Arguments>
+[[gnu::flatten, gnu::noinline]] void run_baseline(const Kernel& kernel, const Arguments&... given) {
+  Kernel(kernel).template operator()<lanes<Real, 16 / sizeof(Real)>>(given...);
 }
 
 #if defined(__x86_64__)
-template <real Real, kernel_for<Real> Kernel>
-[[gnu::target("avx2,fma"), gnu::flatten]] void run_avx2(const Kernel& kernel) {
-  Kernel(kernel).template operator()<lanes<Real, 32 / sizeof(Real)>>();
+template <real Real, kernel_for<Real> Kernel, plain_data... Arguments>
+[[gnu::target("avx2,fma"), gnu::flatten]] void run_avx2(const Kernel& kernel,
+                                                        const Arguments&... given) {
+  Kernel(kernel).template operator()<lanes<Real, 32 / sizeof(Real)>>(given...);
 }
 
-template <real Real, kernel_for<Real> Kernel>
+template <real Real, kernel_for<Real> Kernel, plain_data... Arguments>
 [[gnu::target("avx2,fma,avx512f,avx512dq,avx512vl,avx512bw"), gnu::flatten]] void run_avx512(
-    const Kernel& kernel) {
-  Kernel(kernel).template operator()<lanes<Real, 64 / sizeof(Real)>>();
+    const Kernel& kernel, const Arguments&... given) {
+  Kernel(kernel).template operator()<lanes<Real, 64 / sizeof(Real)>>(given...);
 }
 #endif
 
-template <real Real, kernel_for<Real> Kernel>
-void dispatch([[maybe_unused]] instruction_set set, const Kernel& kernel) {
+template <real Real, kernel_for<Real> Kernel, plain_data... Arguments>
+void dispatch([[maybe_unused]] instruction_set set, const Kernel& kernel,
+              const Arguments&... given) {
 #if defined(__x86_64__)
-  if (set == instruction_set::avx512) return run_avx512<Real>(kernel);
-  if (set == instruction_set::avx2) return run_avx2<Real>(kernel);
+  if (set == instruction_set::avx512) return run_avx512<Real>(kernel, given...);
+  if (set == instruction_set::avx2) return run_avx2<Real>(kernel, given...);
 #endif
-  run_baseline<Real>(kernel);
+  run_baseline<Real>(kernel, given...);
 }
 
 }  // namespace kbcc::detail

@@ -45,6 +45,38 @@ template <std::size_t Spread, vector_lanes T, std::size_t Count>
   }
 }
 
+/// Halves the number of vectors, by `add_pairs`, until one is left.
+template <vector_lanes T, std::size_t Count>
+[[gnu::always_inline]] inline T fold_together(const std::array<T, Count>& sums) {
+  static_assert(Count == 1 || Count == 2 || Count == 4);
+  if constexpr (Count == 1)
+    return sums[0];
+  else if constexpr (Count == 2)
+    return add_pairs(sums[0], sums[1]);
+  else
+    return add_pairs(add_pairs(sums[0], sums[1]), add_pairs(sums[2], sums[3]));
+}
+
+/// Lane k is what `term(sum, values, row)` adds up down column `first + k`; lanes past the last
+/// column hold anything. It takes whole vectors, so the padding must add nothing.
+template <vector_lanes T, std::copy_constructible Term>
+[[gnu::always_inline]] inline T column_totals(const tile<const typename T::value_type>& table,
+                                              std::size_t first, const Term& term) {
+  constexpr std::size_t together = std::min<std::size_t>(4, T::width);
+  std::array<T, T::width / together> groups;
+#pragma GCC unroll 4
+  for (std::size_t g = 0; g < groups.size(); ++g, first += together) {
+    if (first >= table.columns) continue;
+    std::array<T, together> sums;
+    for (std::size_t row = 0; row < table.rows; row += T::width)
+#pragma GCC unroll 4
+      for (std::size_t k = 0; k < together; ++k)
+        term(sums[k], T::load(table.column(std::min(first + k, table.columns - 1)) + row), row);
+    groups[g] = fold_together(sums);
+  }
+  return fold_together(groups);
+}
+
 /// `A` columns of a by `B` columns of b, held in registers.
 template <vector_lanes T, std::size_t A, std::size_t B>
 [[gnu::always_inline]] inline void dot_registers(const dot_products<typename T::value_type>& job,
@@ -98,18 +130,19 @@ template <vector_lanes T, std::size_t A, std::size_t B>
 
 template <real Real>
 void add_dots(instruction_set set, const dot_products<Real>& job) {
-  dispatch<Real>(set, [job]<vector_lanes T>() __attribute__((always_inline)) {
+  const auto kernel = []<vector_lanes T>(dot_products<Real> work) __attribute__((always_inline)) {
     // So many columns of b stay in the first cache while all of a passes.
-    const std::size_t group = job.a.columns == 1 ? job.b.columns : 16;
-    for (std::size_t j = 0; j < job.b.columns; j += group) {
-      const std::size_t end = std::min(j + group, job.b.columns);
+    const std::size_t group = work.a.columns == 1 ? work.b.columns : 16;
+    for (std::size_t j = 0; j < work.b.columns; j += group) {
+      const std::size_t end = std::min(j + group, work.b.columns);
       std::size_t k = 0;
       if constexpr (sizeof(T) == 64)
-        for (; k + 4 <= job.a.columns; k += 4) dot_row<T, 4, 4>(job, k, j, end);
-      for (; k + 2 <= job.a.columns; k += 2) dot_row<T, 2, 4>(job, k, j, end);
-      if (k < job.a.columns) dot_row<T, 1, 8>(job, k, j, end);
+        for (; k + 4 <= work.a.columns; k += 4) dot_row<T, 4, 4>(work, k, j, end);
+      for (; k + 2 <= work.a.columns; k += 2) dot_row<T, 2, 4>(work, k, j, end);
+      if (k < work.a.columns) dot_row<T, 1, 8>(work, k, j, end);
     }
-  });
+  };
+  dispatch<Real>(set, kernel, job);
 }
 
 /// sums[k] gains the total of column k, of at most `tile_rows` rows.

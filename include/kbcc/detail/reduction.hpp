@@ -39,7 +39,7 @@ class reduction {
     constexpr std::size_t most_partials = 1 << 24;
     const std::size_t size = padded(sums.size());
     const std::size_t chunks =
-        std::max<std::size_t>(1, std::min({most_chunks, work.tiles / 2, most_partials / (size + 1),
+        std::max<std::size_t>(1, std::min({most_chunks, work.tiles, most_partials / (size + 1),
                                            work.tiles * work.rows * work.row_cost / chunk_cost}));
     const bool alone = chunks == 1 || scratch_.size() == 1;
     partials_.resize(std::max(partials_.size(), size * (alone ? 1 : chunks)));

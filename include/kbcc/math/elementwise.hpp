@@ -2,7 +2,7 @@
 
 #include <array>
 #include <cstddef>
-#include <tuple>
+#include <utility>
 
 #include <kbcc/detail/dispatch.hpp>
 #include <kbcc/math/functions.hpp>
@@ -48,56 +48,84 @@ template <vector_lanes T>
   }
 }
 
-/// Calls `visit.operator()<T>(left, addresses...)` for each vector of tiles of one shape, where
-/// `left` values remain in the column.
-template <vector_lanes T, std::copy_constructible Visit, real_element First, real_element... Rest>
-[[gnu::always_inline]] inline void for_each_vector(const Visit& visit, const tile<First>& first,
-                                                   const tile<Rest>&... rest) {
-  for (std::size_t c = 0; c < first.columns; ++c)
-    for (std::size_t r = 0; r < first.rows; r += T::width)
-      visit(first.rows - r, first.data + c * first.stride + r, rest.data + c * rest.stride + r...);
+struct extent {
+  std::size_t columns, rows;
+};
+
+/// The shape of the first tile, with the lanes running along it if it is a packed row.
+template <real_element First, real_element... Rest>
+[[gnu::always_inline]] inline extent extent_of(const tile<First>& first,
+                                               const tile<Rest>&... /*rest*/) {
+  return first.is_packed_row() ? extent{1, first.columns} : extent{first.columns, first.rows};
 }
+
+// These two kernels are flat loops, since the compiler optimises each level of nested calls anew
+// for every rule and instruction set.
+
+template <std::copy_constructible Rule, std::size_t... Index>
+struct elementwise_kernel {
+  Rule rule;
+
+  template <vector_lanes T, real_element... Values>
+  [[gnu::always_inline]] void operator()(tile<Values>... tiles) const {
+    const extent shape = extent_of(tiles...);
+    for (std::size_t c = 0; c < shape.columns; ++c) {
+      for (std::size_t r = 0; r < shape.rows; r += T::width) {
+        T values[]{T::load(tiles.data + c * tiles.stride + r)...};  // NOLINT(*-c-arrays)
+        rule(values[Index]...);
+        (store_first(values[Index], tiles.data + c * tiles.stride + r, shape.rows - r), ...);
+      }
+    }
+  }
+};
+
+template <std::copy_constructible Rule, std::size_t... Index>
+elementwise_kernel<Rule, Index...> kernel_of(const Rule& rule,
+                                             std::index_sequence<Index...> /*tiles*/) {
+  return {rule};
+}
+
+template <std::copy_constructible Rule, std::size_t Count>
+struct totals_kernel {
+  Rule rule;
+
+  template <vector_lanes T, real Real, real_element... Values>
+  [[gnu::always_inline]] void operator()(Real* result, tile<Values>... tiles) const {
+    const extent shape = extent_of(tiles...);
+    T sums[Count];  // NOLINT(*-c-arrays)
+    for (std::size_t c = 0; c < shape.columns; ++c) {
+      for (std::size_t r = 0; r < shape.rows; r += T::width) {
+        const std::array<T, Count> terms = rule(T::load(tiles.data + c * tiles.stride + r)...);
+        const std::size_t left = shape.rows - r;
+#pragma GCC unroll 4
+        for (std::size_t i = 0; i < Count; ++i)
+          sums[i] += left >= T::width ? terms[i] : select(first_lanes<T>(left), terms[i], T());
+      }
+    }
+#pragma GCC unroll 4
+    for (std::size_t i = 0; i < Count; ++i) result[i] = sum_lanes(sums[i]);
+  }
+};
 
 }  // namespace detail
 
 /// Calls `rule(values...)` on lanes from the same place in each tile, and stores back those of
 /// the writable tiles.
 template <std::copy_constructible Rule, real_element First, real_element... Rest>
-void elementwise(instruction_set set, const Rule& rule, tile<First> first, tile<Rest>... rest) {
+void elementwise(instruction_set set, const Rule& rule, const tile<First>& first,
+                 const tile<Rest>&... rest) {
   detail::dispatch<std::remove_const_t<First>>(
-      set, [rule, head = first.along_lanes(),
-            ... tail = rest.along_lanes()]<vector_lanes T>() __attribute__((always_inline)) {
-        const auto visit = [&](std::size_t left, auto*... at) __attribute__((always_inline)) {
-          [&](auto&&... values) __attribute__((always_inline)) {
-            rule(values...);
-            (detail::store_first(values, at, left), ...);
-          }(T::load(at)...);
-        };
-        detail::for_each_vector<T>(visit, head, tail...);
-      });
+      set, detail::kernel_of(rule, std::index_sequence_for<First, Rest...>{}), first, rest...);
 }
 
 /// The totals of `rule(values...)`, which returns an array of `Count` terms, over tiles of one
 /// shape.
 template <std::size_t Count, std::copy_constructible Rule, real Real, std::same_as<Real>... Rest>
-std::array<Real, Count> totals(instruction_set set, const Rule& rule, tile<const Real> first,
-                               tile<const Rest>... rest) {
+std::array<Real, Count> totals(instruction_set set, const Rule& rule, const tile<const Real>& first,
+                               const tile<const Rest>&... rest) {
   std::array<Real, Count> result{};
-  detail::dispatch<Real>(
-      set, [rule, to = result.data(), head = first.along_lanes(),
-            ... tail = rest.along_lanes()]<vector_lanes T>() __attribute__((always_inline)) {
-        std::array<T, Count> sums;
-        const auto visit = [&](std::size_t left, auto*... at) __attribute__((always_inline)) {
-          const std::array<T, Count> terms = rule(T::load(at)...);
-#pragma GCC unroll 4
-          for (std::size_t i = 0; i < Count; ++i)
-            sums[i] +=
-                left >= T::width ? terms[i] : select(detail::first_lanes<T>(left), terms[i], T());
-        };
-        detail::for_each_vector<T>(visit, head, tail...);
-#pragma GCC unroll 4
-        for (std::size_t i = 0; i < Count; ++i) to[i] = detail::sum_lanes(sums[i]);
-      });
+  detail::dispatch<Real>(set, detail::totals_kernel<Rule, Count>{rule}, result.data(), first,
+                         rest...);
   return result;
 }
 
@@ -111,7 +139,7 @@ tile<const Real> repeated(tile<const Real> column, std::size_t count) {
 
 /// Looks at the exponent bits, which -ffast-math leaves alone.
 template <real Real>
-bool all_finite(instruction_set set, tile<const Real> values) {
+bool all_finite(instruction_set set, const tile<const Real>& values) {
   const auto is_special = []<vector_lanes T>(const T& x) __attribute__((always_inline)) {
     const auto exponent = reinterpret_cast<typename T::bits>(x.v) & exponent_mask<Real>;
     return std::array{select(typename T::mask(exponent == exponent_mask<Real>), T(1), T(0))};
@@ -120,12 +148,12 @@ bool all_finite(instruction_set set, tile<const Real> values) {
 }
 
 template <real Real>
-void scale(instruction_set set, tile<Real> values, Real factor) {
+void scale(instruction_set set, const tile<Real>& values, Real factor) {
   elementwise(set, [factor](auto& x) __attribute__((always_inline)) { x *= factor; }, values);
 }
 
 template <real Real>
-void multiply(instruction_set set, tile<Real> values, const_tile<Real> factors) {
+void multiply(instruction_set set, const tile<Real>& values, const const_tile<Real>& factors) {
   elementwise(
       set, [](auto& x, const auto& factor) __attribute__((always_inline)) { x *= factor; }, values,
       factors);
@@ -133,7 +161,8 @@ void multiply(instruction_set set, tile<Real> values, const_tile<Real> factors) 
 
 /// to += factor from.
 template <real Real>
-void add_scaled(instruction_set set, tile<Real> to, const_tile<Real> from, Real factor) {
+void add_scaled(instruction_set set, const tile<Real>& to, const const_tile<Real>& from,
+                Real factor) {
   elementwise(
       set, [factor](auto& y, const auto& x) __attribute__((always_inline)) { y += factor * x; }, to,
       from);

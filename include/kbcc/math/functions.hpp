@@ -65,6 +65,40 @@ template <vector_lanes T, std::size_t Count>
 template <vector_lanes T>
 constexpr bool is_single = sizeof(typename T::value_type) == 4;
 
+/// exp(x) = power exp(rest), with a power of 2 and a rest within +-ln 2 / 2. It saturates where
+/// the result would not be a normal number.
+template <vector_lanes T>
+struct split_exponent {
+  T power, rest;
+
+  [[gnu::always_inline]] explicit split_exponent(const T& x) {
+    using Real = typename T::value_type;
+    constexpr double limit = is_single<T> ? 86 : 706;
+    constexpr int excess = std::numeric_limits<Real>::max_exponent - 1;
+    constexpr double ln2_head = 0.693359375;
+    constexpr double ln2_tail = -2.12194440054690582768e-4;
+    const T bounded = at_most(at_least(x, -limit), limit);
+    const auto exponent = __builtin_convertvector(
+        multiply_add(bounded, T(std::numbers::log2e), T(excess + 0.5)).v, whole_lanes<T>);
+    const T n(__builtin_convertvector(exponent - excess, typename T::vector));
+    rest = multiply_add(n, T(-ln2_tail), multiply_add(n, T(-ln2_head), bounded));
+    power = T(reinterpret_cast<typename T::vector>(
+        __builtin_convertvector(exponent, typename T::bits) << mantissa_bits<Real>));
+  }
+};
+
+/// Every other coefficient, from the `first`, of P in Pade's exp(x) = P(x) / P(-x).
+template <std::size_t Count>
+consteval std::array<double, Count> pade_series(int degree, int first) {
+  std::array<double, Count> series{};
+  double term = 1;
+  for (int k = 0; k <= degree; ++k) {
+    if (k % 2 == first) series[static_cast<std::size_t>(k / 2)] = term;
+    term *= static_cast<double>(degree - k) / ((2 * degree - k) * (k + 1));
+  }
+  return series;
+}
+
 /// sin(x + phase pi), from the series about the nearest multiple of pi.
 template <vector_lanes T>
 [[gnu::always_inline]] inline T shifted_sine(const T& x, const T& phase) {
@@ -89,23 +123,11 @@ template <vector_lanes T>
       reinterpret_cast<typename T::vector>(reinterpret_cast<typename T::bits>(x.v) & magnitude));
 }
 
-/// 2^n exp(r) with r = x - n ln 2. It saturates where the result would not be a normal number.
 template <vector_lanes T>
 [[gnu::always_inline]] inline T exp(const T& x) {
-  using Real = typename T::value_type;
-  constexpr double limit = detail::is_single<T> ? 86 : 706;
-  constexpr int excess = std::numeric_limits<Real>::max_exponent - 1;
-  constexpr double ln2_head = 0.693359375;
-  constexpr double ln2_tail = -2.12194440054690582768e-4;
   constexpr auto series = detail::factorial_series<(detail::is_single<T> ? 7 : 13)>(0, 1, 1);
-  const T bounded = at_most(at_least(x, -limit), limit);
-  const auto exponent = __builtin_convertvector(
-      multiply_add(bounded, T(std::numbers::log2e), T(excess + 0.5)).v, detail::whole_lanes<T>);
-  const T n(__builtin_convertvector(exponent - excess, typename T::vector));
-  const T rest = multiply_add(n, T(-ln2_tail), multiply_add(n, T(-ln2_head), bounded));
-  const T power(reinterpret_cast<typename T::vector>(
-      __builtin_convertvector(exponent, typename T::bits) << detail::mantissa_bits<Real>));
-  return power * detail::polynomial(rest, series);
+  const detail::split_exponent<T> split(x);
+  return split.power * detail::polynomial(split.rest, series);
 }
 
 /// For positive normal numbers: x = 2^n m with m near 1, and ln m = 2 atanh((m - 1) / (m + 1)).
@@ -156,9 +178,23 @@ template <vector_lanes T>
   return detail::shifted_sine(x, T(0.5));
 }
 
-template <number T>
+template <real Real>
+Real logistic(Real x) {
+  return 1 / (1 + exp(-x));
+}
+
+/// It has to divide anyway, so it takes exp as a ratio, which needs half the terms of a series.
+template <vector_lanes T>
 [[gnu::always_inline]] inline T logistic(const T& x) {
-  return T(1) / (T(1) + exp(-x));
+  constexpr int degree = detail::is_single<T> ? 3 : 6;
+  constexpr auto even_series = detail::pade_series<degree / 2 + 1>(degree, 0);
+  constexpr auto odd_series = detail::pade_series<(degree + 1) / 2>(degree, 1);
+  const detail::split_exponent<T> split(x);
+  const T square = split.rest * split.rest;
+  const T even = detail::polynomial(square, even_series);
+  const T odd = split.rest * detail::polynomial(square, odd_series);
+  const T above = split.power * (even + odd);
+  return above / (above + (even - odd));
 }
 
 /// Exact to the last bits of 1, not of a result near 0.

@@ -54,6 +54,10 @@ constexpr std::size_t tile_rows = 256;
 constexpr std::size_t divide_up(std::size_t count, std::size_t by) { return (count + by - 1) / by; }
 constexpr std::size_t padded(std::size_t count) { return divide_up(count, max_lanes) * max_lanes; }
 
+/// Columns to set aside for `count`, so that in a packed row the next ones start a new vector: a
+/// load that overlaps a recent store has to wait for it. For a few it is not worth the room.
+constexpr std::size_t apart(std::size_t count) { return count <= 4 ? count : padded(count); }
+
 /// An odd number of vectors, so that columns do not crowd into a few cache sets.
 constexpr std::size_t stride_for(std::size_t rows) { return padded(rows) | max_lanes; }
 

@@ -37,7 +37,7 @@ class graph {
 
   [[nodiscard]] std::size_t inputs() const { return inputs_; }
   [[nodiscard]] std::size_t outputs() const {
-    return blocks_.empty() ? 0 : blocks_.back().outputs();
+    return places_.empty() ? 0 : places_.back().values.count;
   }
   /// Inputs, hidden values and outputs together.
   [[nodiscard]] std::size_t columns() const { return columns_; }
@@ -83,8 +83,10 @@ class graph {
   std::span<Real> parameters(std::size_t index) { return blocks_[checked(index)].parameters(); }
 
   /// For evaluation: the columns that a forward pass needs, and those with a backward pass too.
-  [[nodiscard]] std::size_t forward_columns() const { return columns_ + held_; }
-  [[nodiscard]] std::size_t scratch_columns() const { return 2 * columns_ + held_ + widest_; }
+  [[nodiscard]] std::size_t forward_columns() const { return apart(columns_) + held_; }
+  [[nodiscard]] std::size_t scratch_columns() const {
+    return 2 * apart(columns_) + held_ + apart(widest_);
+  }
 
   bool operator==(const graph& other) const {
     return inputs_ == other.inputs_ && blocks_ == other.blocks_;
@@ -129,7 +131,7 @@ class graph {
     const std::size_t scratch = added.function()->scratch_columns();
     places_.push_back({{columns_, added.outputs()}, held_, scratch, layer});
     columns_ += added.outputs();
-    held_ += added.width() + scratch;
+    held_ += apart(added.width()) + scratch;
     widest_ = std::max(widest_, added.width());
     nesting_ = std::max(nesting_, added.function()->nesting());
   }

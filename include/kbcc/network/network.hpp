@@ -41,7 +41,9 @@ class network : public detail::graph<Real> {
   std::span<const Real> predict(std::span<const Real> row, workspace<Real>& memory) const {
     if (row.size() != this->inputs())
       detail::fail("the network has ", this->inputs(), " inputs, but the row has ", row.size());
-    return run_row(memory, [&](std::span<Real> to) { std::ranges::copy(row, to.begin()); });
+    return run_row(memory, [&](std::span<Real> to) {
+      detail::copy_row(memory.set(), row.data(), row.size(), to.data());
+    });
   }
 
   /// A workspace that is already large enough.
@@ -54,12 +56,13 @@ class network : public detail::graph<Real> {
   /// One row whose inputs `fill` writes in place.
   template <std::invocable<std::span<Real>> Fill>
   std::span<Real> run_row(workspace<Real>& memory, const Fill& fill) const {
-    const std::size_t count = this->output_block().outputs();
+    static_cast<void>(this->output_block());
     const detail::network_pass<Real> pass(*this, memory.row(this->forward_columns()), memory.set());
     fill(std::span(pass.inputs().data, this->inputs()));
     detail::check_finite(memory.set(), pass.inputs().read_only(), 0, "inputs");
     pass.forward();
-    return {pass.output().values.data, count};
+    const tile<Real> outputs = pass.output().values;
+    return {outputs.data, outputs.columns};
   }
 
   /// Any number of rows, a tile at a time: `fill(inputs, first_row)` writes a tile's inputs and
@@ -90,10 +93,10 @@ class network : public detail::graph<Real> {
     auto result = xt::xtensor<Real, 2>::from_shape({reader.rows(), wanted.count});
     run_rows(
         reader.rows(), set,
-        [&](tile<Real> to, std::size_t first) { detail::rows_to_tile(reader.row(first), to); },
+        [&](tile<Real> to, std::size_t first) { detail::rows_to_tile(reader.row(first), to, set); },
         [&](tile<Real> from, std::size_t first) {
           detail::tile_to_rows(from.slice(wanted.first, wanted.count),
-                               result.data() + first * wanted.count);
+                               result.data() + first * wanted.count, set);
         });
     return result;
   }

@@ -8,7 +8,8 @@ namespace kbcc::detail {
 
 /// Runs one block on a table of columns.
 template <real Real>
-void run_block(const block<Real>& run, const_tile<Real> columns, const activation<Real>& pass) {
+void run_block(const block<Real>& run, const const_tile<Real>& columns,
+               const activation<Real>& pass) {
   multiply_forward(pass.set, run.map(), columns.slice(run.reads().first, run.reads().count),
                    pass.net);
   run.function()->forward(pass);
@@ -40,7 +41,8 @@ class network_pass {
   /// With a `gradient`, laid out as the blocks' parameters end to end, adds this tile's share to
   /// it. With none, goes on to `input_seeds()`.
   void backward(Real* gradient) const {
-    clear(seeds().slice(0, net_.columns() - net_.outputs()));
+    const std::size_t unwanted = gradient && !scratch_.is_packed_row() ? net_.inputs() : 0;
+    clear(seeds().slice(unwanted, net_.columns() - net_.outputs() - unwanted));
     if (gradient)
       for (const block<Real>& each : net_.blocks_) gradient += each.shape().size();
     for (std::size_t b = net_.blocks_.size(); b-- > 0;) {
@@ -56,9 +58,14 @@ class network_pass {
         add_gradient(set_, current.shape().at(gradient), values().slice(reads.first, reads.count),
                      net_seeds(b));
       }
-      if (!gradient || reads.end() > net_.inputs())
-        multiply_backward(set_, current.map().weights, net_seeds(b),
-                          seeds().slice(reads.first, reads.count));
+      if (gradient && reads.end() <= net_.inputs()) continue;
+      // In training the inputs need no seeds. A packed row can leave out whole vectors only.
+      std::size_t skip = gradient ? net_.inputs() - std::min(reads.first, net_.inputs()) : 0;
+      if (scratch_.is_packed_row()) skip -= skip % max_lanes;
+      const tile<const Real> weights = current.map().weights;
+      multiply_backward(set_,
+                        {weights.data + skip, weights.stride, weights.columns, weights.rows - skip},
+                        net_seeds(b), seeds().slice(reads.first + skip, reads.count - skip));
     }
   }
 
@@ -66,15 +73,15 @@ class network_pass {
   [[nodiscard]] activation<Real> activation_of(std::size_t b) const {
     const auto& place = net_.places_[b];
     const std::size_t width = net_.blocks_[b].width();
-    const std::size_t first = net_.columns() + place.net;
+    const std::size_t first = apart(net_.columns()) + place.net;
     return {scratch_.slice(first, width), scratch_.slice(place.values.first, place.values.count),
-            scratch_.slice(first + width, place.scratch), set_};
+            scratch_.slice(first + apart(width), place.scratch), set_};
   }
   [[nodiscard]] tile<Real> seeds() const {
     return scratch_.slice(net_.forward_columns(), net_.columns());
   }
   [[nodiscard]] tile<Real> net_seeds(std::size_t b) const {
-    return scratch_.slice(net_.forward_columns() + net_.columns(), net_.blocks_[b].width());
+    return scratch_.slice(net_.forward_columns() + apart(net_.columns()), net_.blocks_[b].width());
   }
 
   const graph<Real>& net_;

@@ -59,7 +59,7 @@ class network_error {
 
   /// The scratch of a pass, followed by that of the targets, the loss and the row weights.
   static std::size_t scratch_columns(const network<Real>& net) {
-    return net.scratch_columns() + 2 * net.outputs() + 1;
+    return net.scratch_columns() + 2 * apart(net.outputs()) + 1;
   }
 
   /// One tile. `fill(inputs, targets, weights)` writes its rows. `sums` is `sum_count` numbers
@@ -68,11 +68,12 @@ class network_error {
   void add_tile(const network<Real>& net, tile<Real> scratch, Real* sums, bool differentiate,
                 const Fill& fill) const {
     const network_pass<Real> pass(net, take(scratch, net.scratch_columns()), set());
-    const tile<Real> targets = take(scratch, net.outputs());
+    const tile<Real> targets = take(scratch, apart(net.outputs())).slice(0, net.outputs());
+    const tile<Real> terms = take(scratch, apart(net.outputs())).slice(0, net.outputs());
     const tile<Real> weights = take(scratch, 1);
     fill(pass.inputs(), targets, weights);
     pass.forward();
-    error_.add(pass.output(), targets, weights, scratch, pass.output_seeds(), sums);
+    error_.add(pass.output(), targets, weights, terms, pass.output_seeds(), sums);
     if (differentiate) pass.backward(sums + sum_count);
   }
 

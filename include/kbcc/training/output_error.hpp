@@ -61,8 +61,9 @@ class output_error {
   [[nodiscard]] const function<Real>& output() const { return output_; }
 
   /// `pass` has been run forward. `terms` is scratch of the outputs' shape.
-  void add(const activation<Real>& pass, const_tile<Real> targets, const_tile<Real> weights,
-           tile<Real> terms, tile<Real> net_seeds, Real* sums) const {
+  void add(const activation<Real>& pass, const const_tile<Real>& targets,
+           const const_tile<Real>& weights, const tile<Real>& terms, const tile<Real>& net_seeds,
+           Real* sums) const {
     evaluate_(output_, pass, targets, terms, net_seeds);
     // A packed row runs along the lanes, so its one weight is applied afterwards.
     const bool packed = targets.is_packed_row();
@@ -122,7 +123,8 @@ class output_error {
     // Fahlman adds a constant to a sigmoid output's slope, so that a saturated one still learns.
     const Real offset = output_->form() ? slope_offset : 0;
     evaluate_ = [loss, offset](const function<Real>& output, const activation<Real>& pass,
-                               const_tile<Real> targets, tile<Real> terms, tile<Real> net_seeds) {
+                               const const_tile<Real>& targets, const tile<Real>& terms,
+                               const tile<Real>& net_seeds) {
       if constexpr (pointwise_loss<Loss>) {
         const auto slope = [&loss](auto& seed, const auto& y, const auto& t)
                                __attribute__((always_inline)) { seed = loss.slope(y, t); };
@@ -143,8 +145,8 @@ class output_error {
   goal wanted_;
   goal_test goal_;
   std::optional<Real> curvature_per_slope_;
-  std::function<void(const function<Real>&, const activation<Real>&, const_tile<Real>, tile<Real>,
-                     tile<Real>)>
+  std::function<void(const function<Real>&, const activation<Real>&, const const_tile<Real>&,
+                     const tile<Real>&, const tile<Real>&)>
       evaluate_;
 };
 

@@ -24,6 +24,11 @@ class panels {
   [[nodiscard]] std::size_t count() const { return tiles_.size(); }
   tile<Real> operator[](std::size_t t) { return tiles_[t].view(rows_in(t)); }
   tile<const Real> operator[](std::size_t t) const { return tiles_[t].view(rows_in(t)); }
+  /// Where the tile after `t` lies, if the table is too large to stay in cache; else null.
+  [[nodiscard]] const Real* upcoming(std::size_t t) const {
+    const tile<const Real> next = (*this)[(t + 1) % count()];
+    return rows_ * next.columns * sizeof(Real) > (std::size_t{1} << 19) ? next.data : nullptr;
+  }
   void set_columns(std::size_t columns) {
     for (tile_buffer<Real>& each : tiles_) each.set_columns(columns);
   }
@@ -77,31 +82,35 @@ struct row_cache {
         columns(rows, data.inputs.shape(1)),
         targets(rows, data.targets.shape(1)),
         weights(rows, 1) {
-    check_finite_rows(data.inputs, "inputs");
-    check_finite_rows(data.targets, "targets");
     const double mean_weight = checked_mean(data.weights);
     const std::vector<std::size_t> order =
         mixer ? mixer->permutation(rows) : std::vector<std::size_t>{};
-    for (std::size_t r = 0; r < rows; ++r) {
-      const std::size_t from = mixer ? order[r] : r;
-      const auto put = [r](panels<Real>& table, const Real* values) {
-        tile<Real> to = table[r / tile_rows];
-        to.data += r % tile_rows;
-        to.rows = 1;
-        rows_to_tile(values, to);
-      };
-      const auto weight =
-          static_cast<Real>(data.weights.empty() ? 1 : data.weights[from] / mean_weight);
-      put(columns, &data.inputs(from, 0));
-      put(targets, &data.targets(from, 0));
-      put(weights, &weight);
-    }
+    fill(columns, data.inputs, order, "inputs");
+    fill(targets, data.targets, order, "targets");
+    for (std::size_t r = 0; r < rows; ++r)
+      weights[r / tile_rows](r % tile_rows, 0) = static_cast<Real>(
+          data.weights.empty() ? 1 : data.weights[mixer ? order[r] : r] / mean_weight);
   }
 
   /// Rows in the fullest tile.
   [[nodiscard]] std::size_t tile_height() const { return std::min(rows, tile_rows); }
 
  private:
+  /// An empty `order` leaves the rows as they come.
+  static void fill(panels<Real>& table, const xt::xtensor<Real, 2>& values,
+                   const std::vector<std::size_t>& order, std::string_view what) {
+    const instruction_set set = best_instruction_set();  // copying is exact on any
+    const std::size_t width = values.shape(1);
+    buffer<Real> mixed(order.empty() ? 0 : table[0].rows * width);
+    for (std::size_t t = 0; t < table.count(); ++t) {
+      const tile<Real> to = table[t];
+      for (std::size_t r = 0; r < to.rows && !order.empty(); ++r)
+        std::copy_n(values.data() + order[t * tile_rows + r] * width, width, &mixed[r * width]);
+      rows_to_tile(order.empty() ? values.data() + t * tile_rows * width : mixed.data(), to, set);
+      if (!all_finite(set, to.read_only())) check_finite_rows(values, what);
+    }
+  }
+
   static void check_finite_rows(const xt::xtensor<Real, 2>& values, std::string_view what) {
     const std::size_t width = values.shape(1);
     for (std::size_t i = 0; i < values.size(); ++i)
