@@ -5,6 +5,7 @@
 #include <optional>
 #include <span>
 
+#include <kbcc/detail/archive.hpp>
 #include <kbcc/network/network.hpp>
 
 namespace kbcc::detail {
@@ -47,6 +48,8 @@ class anchor {
       at += count;
     }
   }
+
+ void exchange(archive& io) { io(origin_); }
 
  private:
   buffer<Real> origin_;

@@ -15,6 +15,7 @@
 #include <kbcc/training/network_error.hpp>
 #include <kbcc/training/observer.hpp>
 #include <kbcc/training/optimizer_state.hpp>
+#include <kbcc/training/weight_editor.hpp>
 
 namespace kbcc {
 
@@ -23,7 +24,8 @@ namespace kbcc {
 template <real Real = float, bias_policy Bias = bias::none,
           optimizer_policy Optimizer = optimizer::gradient_descent,
           loss_policy Loss = loss::squared_error>
-class backprop_trainer {
+class backprop_trainer
+    : public detail::weight_editor<backprop_trainer<Real, Bias, Optimizer, Loss>, Real> {
  public:
   using options = backprop_options<Real, Bias, Optimizer, Loss>;
 
@@ -69,9 +71,15 @@ class backprop_trainer {
     error_.set_data(net_, data, mix ? &random_ : nullptr);
     order_ = {data.rows(), options_.batch};
   }
+  /// New weights for the present rows.
+  void set_row_weights(std::span<const Real> weights) {
+    require_data();
+    error_.set_row_weights(weights);
+  }
 
   [[nodiscard]] const kbcc::network<Real>& network() const { return net_; }
   [[nodiscard]] std::size_t epochs() const { return epochs_; }
+  [[nodiscard]] std::size_t rows() const { return error_.rows().rows; }
   /// The error of the network as it is now, without the bias.
   training_error measure() {
     require_data();
@@ -122,14 +130,14 @@ class backprop_trainer {
       return progress<Real>{net_, phase_kind::backprop, epochs_, loss, 0, &control.cancelled};
     };
     std::optional<stop_reason> reason;
+    if (has_won()) reason = stop_reason::solved;
     while (!reason && !(reason = control.interruption(epochs_))) {
       const std::size_t before = epochs_;
       const std::optional<training_error> running = run_epoch(options_.stop_when_solved);
       if (running && epochs_ > before && watcher.on_epoch) watcher.on_epoch(state(running->loss));
-      // The weights moved while the running error was taken, so it only says when to look.
       if (!running)
         reason = stop_reason::diverged;
-      else if (options_.stop_when_solved && running->solved && measure().solved)
+      else if (has_won())
         reason = stop_reason::solved;
     }
 
@@ -144,7 +152,19 @@ class backprop_trainer {
     return result;
   }
 
+  /// For io/checkpoint.hpp: all but the options and the network.
+  void exchange(detail::archive& io) {
+    io(error_, order_, noise_, anchor_, last_good_, random_, options_.bias.strength, epochs_,
+       seems_solved_);
+    for (std::size_t b = 0; b < memory_.size(); ++b) {
+      io(memory_[b]);
+      memory_[b].fixed.exchange(io, net_.parameters(b).size());
+    }
+  }
+  [[nodiscard]] const options& settings() const { return options_; }
+
  private:
+  friend detail::weight_editor<backprop_trainer, Real>;
   static constexpr std::size_t sum_count = detail::network_error<Real>::sum_count;
 
   static kbcc::network<Real> fresh_network(const dataset<Real>& data, const options& chosen) {
@@ -161,6 +181,15 @@ class backprop_trainer {
 
   void require_data() const {
     if (error_.rows().rows == 0) detail::fail("the trainer has no data: call set_data first");
+  }
+
+  /// The weights moved while the running error was taken, so that only says when to look.
+  bool has_won() { return options_.stop_when_solved && seems_solved_ && measure().solved; }
+
+  template <std::invocable<std::span<Real>, detail::fixed_weights<Real>&> Change>
+  void edit_block(std::size_t index, const Change& change) {
+    change(net_.parameters(index), memory_[index].fixed);
+    last_good_.outdate();
   }
 
   /// That of the blocks that train.
@@ -193,14 +222,14 @@ class backprop_trainer {
       else
         error_.sum_batch(net_, order_, batch, sums_, noise_);
       error_.error().tally(sums_.data(), error_.rows().rows, running);
+      seems_solved_ = running.solved;
       if (spare_solved && order_.whole() && running.solved && measure().solved) return running;
       step(order_.rows_in(batch), order_.size(),
            (static_cast<double>(epochs_) + static_cast<double>(batch) / steps) / limit);
     }
     ++epochs_;
     if (last_good_.after_epoch(net_, running.loss, error_.set())) return running;
-    for (std::size_t b = 0; b < memory_.size(); ++b)
-      memory_[b] = {options_.optimizer, net_.blocks()[b].shape().size()};
+    for (detail::optimizer_state<Real>& each : memory_) each.forget();
     return std::nullopt;
   }
 
@@ -231,6 +260,7 @@ class backprop_trainer {
   detail::jitter<Real> noise_;
   detail::anchor<Real> anchor_;
   std::size_t epochs_ = 0;
+  bool seems_solved_ = false;  // by the latest epoch's running error
 };
 
 }  // namespace kbcc

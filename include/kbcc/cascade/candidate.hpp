@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <optional>
+#include <vector>
 
 #include <kbcc/detail/affine.hpp>
 #include <kbcc/detail/policy.hpp>
@@ -27,6 +28,8 @@ struct candidate {
   /// For a direct copy, in place of that: a row for each of the source's inputs, holding a weight
   /// for each of the network's inputs and then an offset.
   xt::xtensor<Real, 2> input_map{};
+  /// The network's inputs, by index, to which it is not connected.
+  std::vector<std::size_t> masked_inputs{};
 
   [[nodiscard]] bool is_source() const { return function->kind() == function_kind::source; }
   /// The net inputs of one copy.
@@ -38,6 +41,9 @@ struct candidate {
     if (weight_range) detail::check_not_negative("weight_range", *weight_range);
     if (direct && !is_source())
       detail::fail("only a source can be directly connected, not the unit ", function->name());
+    for (const std::size_t input : masked_inputs)
+      if (input >= network_inputs)
+        detail::fail("masked_inputs: no input ", input, " in a network of ", network_inputs);
     if (input_map.size() == 0) return;
     if (!direct) detail::fail("an input_map is for a direct copy: set direct too");
     if (input_map.shape(0) != width() || input_map.shape(1) != network_inputs + 1)

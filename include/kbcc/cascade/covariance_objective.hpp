@@ -82,6 +82,8 @@ class covariance_objective final : public objective<Real> {
     }
   }
 
+  void exchange(archive& io) override { io(covariances_, residuals_.sum_of_squares); }
+
  private:
   [[nodiscard]] bool two_passes() const { return covariances_.size() > layout_.copies.size(); }
 

@@ -22,25 +22,31 @@ class input_phase {
       : layout(entries, state.net, descendant_factor),
         goal(make_objective(layout)),
         needs(goal->needed()),
-        order(state.rows.rows, batch),
+
         weights(layout.parameters),
         sums(layout.parameters + needs.sums),
         scores(layout.copies.size()),
         state_(state) {
-    if (!order.whole() && !needs.per_row)
-      fail("a covariance is taken over all rows, so this score cannot train on batches of ", batch);
+    cut_batches(batch);
     for (const auto& each : layout.copies) start(each, entries[each.entry]);
   }
   input_phase(const input_phase&) = delete;
   input_phase& operator=(const input_phase&) = delete;
 
   const pool_layout<Real> layout;
-  const std::unique_ptr<objective<Real>> goal;
+  std::unique_ptr<objective<Real>> goal;
   const typename objective<Real>::needs needs;
   batches<Real> order;
   buffer<Real> weights;
   buffer<Real> sums;  // the gradient of minus the scores, and then the objective's sums
   std::vector<double> scores;
+
+  /// Takes the copies on to the state's present rows and errors, which `fresh` was made for.
+  void retarget(std::unique_ptr<objective<Real>> fresh, std::size_t batch) {
+    cut_batches(batch);
+    std::ranges::copy(goal->parameters(), fresh->parameters().begin());
+    goal = std::move(fresh);
+  }
 
   /// Adds the batch's share to `scores`, and sets the gradient.
   void evaluate(std::size_t batch) {
@@ -65,6 +71,12 @@ class input_phase {
   }
 
  private:
+  void cut_batches(std::size_t batch) {
+    if (batch < state_.rows.rows && !needs.per_row)
+      fail("a covariance is taken over all rows, so this score cannot train on batches of ", batch);
+    order = {state_.rows.rows, batch};
+  }
+
   void start(const typename pool_layout<Real>::copy& which, const candidate<Real>& entry) {
     const affine<Real> map = layout.weights_of(which, weights.data());
     const std::size_t inputs = state_.net.inputs();

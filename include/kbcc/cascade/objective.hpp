@@ -42,6 +42,10 @@ class objective {
   [[nodiscard]] virtual needs needed() const = 0;
   /// Weights of its own, trained along with the copies'.
   virtual std::span<Real> parameters() { return {}; }
+  /// Sets and marks those of them that stand for the network's fixed weights.
+  virtual void fix(fixed_weights<Real>& /*own*/) {}
+  /// What `connect` needs, besides `parameters()`.
+  virtual void exchange(archive& /*io*/) {}
 
   virtual void measure(pool_tile<Real> /*part*/, Real* /*sums*/) const {}
   /// The derivatives of minus the score by the values. They may be written to `room`.

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 
+#include <kbcc/cascade/course.hpp>
 #include <kbcc/cascade/pool.hpp>
 #include <kbcc/cascade/solver/concept.hpp>
 #include <kbcc/loss/squared_error.hpp>
@@ -25,8 +26,12 @@ struct cascade_options {
   /// Added to a sigmoid output's slope under a pointwise loss. Second-order solvers need it exact.
   double slope_offset = second_order_solver<Solver> ? 0 : 0.1;
 
+  /// Fixes the weights from inputs to outputs at 0, so that everything passes through recruits.
+  bool encoder = false;
+
   kbcc::goal goal{};
   bool stop_when_solved = true;
+  std::optional<cessation_options> cessation{};
   std::size_t max_recruits = 100;
   std::size_t max_epochs = 1'000'000;  // over all phases
   std::optional<double> max_seconds{};
@@ -38,6 +43,7 @@ struct cascade_options {
     detail::validate_policy(solver);
     bias.validate();
     phase.validate();
+    if (cessation) cessation->validate();
     if (max_seconds) detail::check_positive("max_seconds", *max_seconds);
   }
 };

@@ -4,6 +4,8 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <utility>
+#include <vector>
 
 #include <kbcc/cascade/solver/concept.hpp>
 #include <kbcc/training/bias_term.hpp>
@@ -25,7 +27,8 @@ class output_phase {
         bias_(group_weights<Real>(state.net, index_, bias_slope_.data(), unit_group::outgoing),
               state.set()),
         last_good_(state.net, index_),
-        solver_(start_solver(solver, state)) {}
+        solver_(start_solver(solver, state)),
+        revision_(state.revision) {}
 
   /// The error before the latest epoch's step.
   training_error error;
@@ -37,21 +40,21 @@ class output_phase {
   std::optional<stop_reason> epoch(const bias_options<Bias>& bias, std::size_t max_epochs,
                                    bool stop_when_solved) {
     const flush_denormals scope;
+    resume();
+    if (std::exchange(revision_, state_.revision) != state_.revision && solver_->on_trial()) {
+      pause();
+      solver_->finish(weights());
+      solver_->rebase(differentiate(bias, 0));
+      resume();
+    }
     last_good_.before_epoch(state_.net);
-    error = state_.differentiate(sums_);
+    const output_slopes<Real> found = differentiate(
+        bias, static_cast<double>(epochs) / static_cast<double>(std::max(max_epochs, epochs + 1)));
     if (error.solved && stop_when_solved) return stop_reason::solved;
 
-    const auto rows = static_cast<double>(state_.rows.rows);
-    const double objective = rows * (error.loss + bias_.penalty(bias));
-    std::ranges::fill(bias_slope_, Real{0});
-    bias_.add_slope(bias, rows);
-    add_scaled<Real>(state_.set(), as_column(gradient(), bias_slope_.size()),
-                     as_column(bias_slope_.data(), bias_slope_.size()), 1);
     bias_.shrink(bias);
-    const double progress =
-        static_cast<double>(epochs) / static_cast<double>(std::max(max_epochs, epochs + 1));
-    const bool moving =
-        solver_->step(weights(), {objective, gradient(), bias_slope_.data(), progress});
+    const bool moving = solver_->step(weights(), found);
+    state_.fixed.restore(state_.set(), weights().data());
     ++epochs;
     if (!last_good_.after_epoch(state_.net, error.loss, state_.set())) return stop_reason::diverged;
     return moving ? std::nullopt : std::optional(stop_reason::stagnated);
@@ -66,7 +69,43 @@ class output_phase {
     return false;
   }
 
+  /// Before `finish`, if the phase is to go on: keeps the solver's trial for the next epoch.
+  void pause() {
+    if (paused_.empty()) paused_.assign(weights().begin(), weights().end());
+  }
+
+  /// Goes on from the weights as the user has set them.
+  void adopt() {
+    paused_.clear();
+    solver_->adopt();
+    last_good_.outdate();
+  }
+
+  void exchange(archive& io) {
+    io(error, epochs, revision_, last_good_);
+    io.empty_or(weights().size(), paused_);
+    solver_->exchange(io, weights().size());
+  }
+
  private:
+  void resume() {
+    std::ranges::copy(paused_, weights().begin());
+    paused_.clear();
+  }
+
+  template <bias_policy Bias>
+  output_slopes<Real> differentiate(const bias_options<Bias>& bias, double progress) {
+    error = state_.differentiate(sums_);
+    const auto rows = static_cast<double>(state_.rows.rows);
+    const double objective = rows * (error.loss + bias_.penalty(bias));
+    std::ranges::fill(bias_slope_, Real{0});
+    bias_.add_slope(bias, rows);
+    add_scaled<Real>(state_.set(), as_column(gradient(), bias_slope_.size()),
+                     as_column(bias_slope_.data(), bias_slope_.size()), 1);
+    state_.fixed.clear(state_.set(), gradient());
+    return {objective, gradient(), bias_slope_.data(), progress};
+  }
+
   std::span<Real> weights() { return state_.net.parameters(index_); }
   Real* gradient() { return sums_.data() + state_.sum_count; }
 
@@ -77,6 +116,8 @@ class output_phase {
   bias_term<Real> bias_;
   last_good<Real> last_good_;
   std::unique_ptr<solver_run<Real>> solver_;
+  std::size_t revision_;
+  std::vector<Real> paused_;
 };
 
 }  // namespace kbcc::detail

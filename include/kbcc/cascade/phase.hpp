@@ -3,6 +3,7 @@
 #include <cmath>
 #include <cstddef>
 
+#include <kbcc/detail/archive.hpp>
 #include <kbcc/detail/policy.hpp>
 
 namespace kbcc {
@@ -21,6 +22,7 @@ namespace detail {
 /// Fahlman's test. A change for the worse counts too.
 class stagnation {
  public:
+  stagnation() = default;
   stagnation(const phase_options& options, std::size_t first_deadline)
       : options_(options), deadline_(first_deadline) {}
 
@@ -36,9 +38,13 @@ class stagnation {
     return false;
   }
 
+  void exchange(archive& io) {
+    io(options_.patience, options_.change, deadline_, epoch_, reference_);
+  }
+
  private:
   phase_options options_;
-  std::size_t deadline_;
+  std::size_t deadline_ = 0;
   std::size_t epoch_ = 0;
   double reference_ = 0;
 };

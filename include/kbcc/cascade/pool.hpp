@@ -84,8 +84,11 @@ class candidate_pool {
         phase_(options_.candidates, state, options_.descendant_factor, options_.batch,
                [&](const auto& layout) { return make_objective(options_.score, state, layout); }),
         memory_(options_.optimizer, phase_.weights.size()),
-        own_memory_(options_.optimizer, phase_.goal->parameters().size()) {
+        own_memory_(options_.optimizer, phase_.goal->parameters().size()),
+        revision_(state.revision) {
+    phase_.goal->fix(own_memory_.fixed);
     for (const auto& each : phase_.layout.copies) {
+      mask(each);
       detail::grouped_weights<Real> matrix{phase_.layout.weights_of(each, phase_.weights.data()),
                                            phase_.layout.weights_of(each, phase_.sums.data()),
                                            {},
@@ -99,6 +102,11 @@ class candidate_pool {
   /// One epoch. Each step waits until the next batch, so that on whole batches the scores are
   /// those of the weights that would be installed.
   void epoch() {
+    if (revision_ != state_.revision) {
+      phase_.retarget(make_objective(options_.score, state_, phase_.layout), options_.batch);
+      phase_.goal->fix(own_memory_.fixed = {});
+      revision_ = state_.revision;
+    }
     const detail::flush_denormals scope;
     const std::size_t count = phase_.order.count();
     const auto limit =
@@ -150,7 +158,25 @@ class candidate_pool {
             winner.entry, phase_.scores[copy]};
   }
 
+  void exchange(detail::archive& io) {
+    std::span<Real> own = phase_.goal->parameters();
+    io(phase_.weights, phase_.sums, phase_.scores, own, *phase_.goal, memory_, own_memory_, epochs_,
+       pending_rows_, revision_);
+    if (revision_ == state_.revision) io(phase_.order);
+  }
+
  private:
+  void mask(const typename detail::pool_layout<Real>::copy& which) {
+    const auto map = phase_.layout.weights_of(which, phase_.weights.data());
+    for (const std::size_t input : options_.candidates[which.entry].masked_inputs) {
+      for (std::size_t k = 0; k < map.width(); ++k) {
+        map.weights(input, k) = 0;
+        memory_.fixed.fix(phase_.weights,
+                          static_cast<std::size_t>(&map.weights(input, k) - phase_.weights.data()));
+      }
+    }
+  }
+
   [[nodiscard]] bool has_finite_weights(std::size_t copy) const {
     const auto map = phase_.layout.weights_of(phase_.layout.copies[copy], phase_.weights.data());
     return detail::all_finite(state_.set(), map.weights) &&
@@ -178,6 +204,7 @@ class candidate_pool {
   detail::optimizer_state<Real> memory_;
   detail::optimizer_state<Real> own_memory_;
   std::vector<detail::bias_term<Real>> biases_;
+  std::size_t revision_;  // of the state, that the objective was made for
   std::size_t epochs_ = 0;
   std::size_t pending_rows_ = 0;  // in the batch whose gradient awaits its step
 };

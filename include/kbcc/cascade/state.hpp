@@ -5,6 +5,7 @@
 #include <span>
 #include <utility>
 
+#include <kbcc/training/fixed_weights.hpp>
 #include <kbcc/training/network_error.hpp>
 
 namespace kbcc::detail {
@@ -21,6 +22,9 @@ class cascade_state {
   output_error<Real> error;
   reduction<Real> reducer;
   random_generator random;
+  fixed_weights<Real> fixed;  // among the output block's
+  /// Counts the changes to rows and weights from outside, so that a phase knows to catch up.
+  std::size_t revision = 0;
 
   /// The output block of `start` is widened to read every column.
   cascade_state(network<Real> start, output_error<Real> measure, const execution& where,
@@ -42,6 +46,30 @@ class cascade_state {
     rows = std::move(fresh);
   }
 
+  /// Computes the values of the hidden blocks again, from block `first` on.
+  void recache(std::size_t first) {
+    for (std::size_t b = first; b + 1 < net.blocks().size(); ++b) cache(net, b, rows);
+  }
+
+  /// The encoder option.
+  void disconnect_inputs() {
+    const std::span<Real> weights = net.parameters(net.blocks().size() - 1);
+    for (std::size_t o = 0; o < net.output_block().width(); ++o) {
+      for (std::size_t i = 0; i < net.inputs(); ++i) {
+        const std::size_t place = net.output_block().shape().place(o, i);
+        weights[place] = 0;
+        fixed.fix(weights, place);
+      }
+    }
+  }
+
+  void exchange(archive& io) {
+    std::span<Real> weights = net.parameters(net.blocks().size() - 1);
+    io(weights, rows, error, revision);
+    fixed.exchange(io, weights.size());
+    if (io.loading()) recache(0);
+  }
+
   /// `output` reads the recruit's values too.
   void install(block<Real> recruit, block<Real> output) {
     network<Real> grown = net;
@@ -49,6 +77,8 @@ class cascade_state {
     grown.add(std::move(recruit));
     grown.add(std::move(output));
     cache(grown, grown.blocks().size() - 2, rows);
+    fixed.widen(net.output_block().shape(), grown.output_block().shape());
+    fixed.restore(set(), grown.parameters(grown.blocks().size() - 1).data());
     net = std::move(grown);
   }
 
@@ -110,7 +140,7 @@ class cascade_state {
   void cache(const network<Real>& owner, std::size_t index, row_cache<Real>& into) {
     const block<Real>& frozen = owner.blocks()[index];
     const column_range values = owner.columns_of(index);
-    into.columns.set_columns(values.end());
+    into.columns.set_columns(owner.columns() - owner.outputs());
     reducer.run({into.columns.count(), into.tile_height(),
                  frozen.width() + frozen.function()->scratch_columns(), frozen.shape().size()},
                 {}, [&](std::size_t t, tile<Real> scratch, Real* /*sums*/) {

@@ -3,12 +3,14 @@
 #include <cstddef>
 #include <memory>
 #include <optional>
+#include <span>
 #include <utility>
 
 #include <kbcc/cascade/options.hpp>
 #include <kbcc/cascade/output_phase.hpp>
 #include <kbcc/network/layered.hpp>
 #include <kbcc/training/observer.hpp>
+#include <kbcc/training/weight_editor.hpp>
 
 namespace kbcc {
 
@@ -17,7 +19,8 @@ namespace kbcc {
 /// With no sources in the pool it is Fahlman and Lebiere's cascade-correlation.
 template <pool_policy Pool = candidate_pool<>, solver_policy Solver = optimizer::quickprop,
           loss_policy Loss = loss::squared_error, bias_policy Bias = bias::none>
-class cascade_trainer {
+class cascade_trainer : public detail::weight_editor<cascade_trainer<Pool, Solver, Loss, Bias>,
+                                                     typename Pool::value_type> {
   using Real = typename Pool::value_type;
 
  public:
@@ -33,6 +36,7 @@ class cascade_trainer {
             options_.execution, ~options_.seed)) {
     options_.validate(start.inputs());
     detail::check_finite_weights(start);
+    if (options_.encoder) state_->disconnect_inputs();
     set_data(data);
   }
 
@@ -40,34 +44,40 @@ class cascade_trainer {
   explicit cascade_trainer(const dataset<Real>& data, const options& chosen = {})
       : cascade_trainer(fresh_network(data, chosen), data, chosen) {}
 
-  /// Copies the rows for the phases to come, and ends any phase that is under way.
+  /// Copies the rows for the epochs to come. A phase that is under way goes on with them.
   void set_data(const dataset<Real>& data) {
     state_->set_data(data, options_.pool.batch < data.rows());
-    outputs_.reset();
-    pool_.reset();
-    result_.error = measure();
+    revise();
+  }
+  /// New weights for the present rows, whose cached values stay.
+  void set_row_weights(std::span<const Real> weights) {
+    state_->error.aim_at(state_->rows.reweigh(weights));
+    revise();
   }
 
-  /// Changes what competes from the next input phase on.
+  /// Changes what competes. An input phase that is under way starts again.
   void set_pool(typename Pool::options pool) {
     pool.validate(network().inputs());
     options_.pool = std::move(pool);
     pool_.reset();
+    if (course_.step != step::outputs) course_ = {step::candidates};
   }
 
   [[nodiscard]] const kbcc::network<Real>& network() const { return state_->net; }
   [[nodiscard]] std::size_t epochs() const { return epochs_; }
+  [[nodiscard]] std::size_t rows() const { return state_->rows.rows; }
   /// The phases and recruits so far.
   [[nodiscard]] const training_result& history() const { return result_; }
   /// The error of the network as it is now.
   training_error measure() { return state_->measure(); }
 
   /// Alternates the two phases until the goal or a limit is reached. The limits on recruits and
-  /// epochs count over the trainer's life.
+  /// epochs count over the trainer's life. A run that was cut short goes on where it stopped.
   training_result train(const observer<Real>& watcher = {}) {
     control run = control_for(watcher);
+    const raised flag(training_);
     std::optional<stop_reason> reason;
-    while (!reason) reason = grow(run);
+    while (!reason) reason = advance(run);
     result_.reason = *reason;
     return result_;
   }
@@ -92,6 +102,7 @@ class cascade_trainer {
 
   /// One epoch of the pool, which is drawn afresh after any change to the network.
   const Pool& input_epoch() {
+    course_.move_to(step::candidates);
     if (outputs_) outputs_->finish();
     outputs_.reset();
     if (!pool_) pool_ = std::make_unique<Pool>(options_.pool, *state_);
@@ -107,6 +118,7 @@ class cascade_trainer {
     if (!best) detail::fail("every candidate has overflowed");
     result_.recruits.push_back(pool_->install(*best));
     pool_.reset();
+    course_ = {};
     result_.error = measure();
     if (!detail::is_finite(result_.error.loss)) {
       state_->silence_last_recruit();
@@ -115,8 +127,28 @@ class cascade_trainer {
     return result_.recruits.back();
   }
 
+  /// For io/checkpoint.hpp: all but the options and the network.
+  void exchange(detail::archive& io) {
+    io(*state_, course_, cessation_.previous, cessation_.fruitless, epochs_, result_);
+    if (io.number(outputs_ ? 1 : 0) != 0) io(open_outputs());
+    if (io.number(pool_ ? 1 : 0) != 0) {
+      if (!pool_) pool_ = std::make_unique<Pool>(options_.pool, *state_);
+      io(*pool_);
+    }
+    io(state_->random);  // last, since a new pool draws from it
+  }
+  [[nodiscard]] const options& settings() const { return options_; }
+
  private:
+  friend detail::weight_editor<cascade_trainer, Real>;
   using control = detail::run_control<Real>;
+  using step = detail::cascade_step;
+
+  struct raised {
+    bool& flag;
+    explicit raised(bool& lowered) : flag(lowered) { flag = true; }
+    ~raised() { flag = false; }
+  };
 
   static kbcc::network<Real> fresh_network(const dataset<Real>& data, const options& chosen) {
     detail::check_shape(data);
@@ -132,48 +164,88 @@ class cascade_trainer {
     return {network(), phase, epochs_, error, score, &run.cancelled};
   }
 
-  /// An output phase and, unless that ends the run, an input phase and a recruitment.
-  std::optional<stop_reason> grow(control& run) {
-    const stop_reason trained = run_output_phase(run).reason;
-    if (trained == stop_reason::solved || trained == stop_reason::diverged) return trained;
-    if (const auto cut = run.interruption(epochs_)) return cut;
-    if (result_.recruits.size() >= options_.max_recruits) return stop_reason::recruit_limit;
+  /// After a change of rows or weights. A run that had ended meets it with an output phase.
+  void revise() {
+    ++state_->revision;
+    result_.error = measure();
+    if (!training_ && !pool_) course_.move_to(step::outputs);
+  }
 
-    const phase_result contest = run_input_phase(run);
-    if (contest.reason == stop_reason::diverged) return contest.reason;
+  template <std::invocable<std::span<Real>, detail::fixed_weights<Real>&> Change>
+  void edit_block(std::size_t index, const Change& change) {
+    detail::fixed_weights<Real> frozen_anyway;
+    change(state_->net.parameters(index),
+           index + 1 == network().blocks().size() ? state_->fixed : frozen_anyway);
+    state_->recache(index);
+    if (outputs_) outputs_->adopt();
+    revise();
+  }
+
+  /// The next step of the cycle; says why if the run is over.
+  std::optional<stop_reason> advance(control& run) {
+    if (course_.step == step::outputs) {
+      // The observer may have changed the rows, so that a solved problem no longer is.
+      const stop_reason trained = run_output_phase(run).reason;
+      if (trained == stop_reason::diverged || (trained == stop_reason::solved && result_.solved()))
+        return trained;
+      return run.interruption(epochs_);
+    }
     if (const auto cut = run.interruption(epochs_)) return cut;
+    if (options_.cessation && cessation_.fruitless > options_.cessation->patience)
+      return stop_reason::stagnated;
+    if (result_.recruits.size() >= options_.max_recruits) return stop_reason::recruit_limit;
+    if (course_.step == step::candidates) {
+      if (run_input_phase(run).reason == stop_reason::diverged) return stop_reason::diverged;
+      return std::nullopt;
+    }
+    const double error = result_.error.loss;
     const recruit added = recruit_best();
     if (run.watcher.on_recruit)
-      run.watcher.on_recruit(report(run, phase_kind::input, contest.error, added.score), added);
+      run.watcher.on_recruit(report(run, phase_kind::input, error, added.score), added);
     return std::nullopt;
   }
 
-  std::optional<stop_reason> step_outputs() {
-    pool_.reset();
+  detail::output_phase<Real>& open_outputs() {
     if (!outputs_)
       outputs_ = std::make_unique<detail::output_phase<Real>>(options_.solver, *state_);
-    const std::size_t before = outputs_->epochs;
+    return *outputs_;
+  }
+
+  std::optional<stop_reason> step_outputs() {
+    course_.move_to(step::outputs);
+    pool_.reset();
+    const std::size_t before = open_outputs().epochs;
     const auto end =
         outputs_->epoch(options_.bias, options_.phase.max_epochs, options_.stop_when_solved);
     epochs_ += outputs_->epochs - before;
     return end;
   }
 
-  /// The loop of either phase: `epoch(result)` does the work and may end it.
+  /// The loop of either phase, until that is over or the run is cut short. `epoch(result)` does
+  /// the work and may end it.
   template <std::invocable<phase_result&> Epoch>
   phase_result run_epochs(control& run, phase_kind kind, const phase_options& limits,
                           const Epoch& epoch) {
     const detail::stopwatch clock;
-    const std::size_t first = epochs_;
     phase_result phase{.kind = kind, .error = result_.error.loss};
-    std::optional<stop_reason> end;
-    while (!end && !(end = run.interruption(epochs_)) && phase.epochs < limits.max_epochs) {
-      end = epoch(phase);
-      const bool counted = std::exchange(phase.epochs, epochs_ - first) < epochs_ - first;
-      if (counted && end != stop_reason::diverged && run.watcher.on_epoch)
-        run.watcher.on_epoch(report(run, kind, phase.error, phase.score));
+    std::optional<stop_reason> cut;
+    while (!course_.over && !(cut = run.interruption(epochs_))) {
+      // Candidates start on a plateau, so they cannot stagnate before one real change.
+      if (course_.epochs == 0)
+        course_.test = {limits, kind == phase_kind::input ? limits.max_epochs : limits.patience};
+      const std::size_t before = epochs_;
+      const std::optional<stop_reason> end =
+          course_.epochs < limits.max_epochs ? epoch(phase) : stop_reason::epoch_limit;
+      course_.over = end.has_value();
+      course_.reason = end.value_or(stop_reason::epoch_limit);
+      if (epochs_ == before) continue;
+      ++course_.epochs;
+      ++phase.epochs;
+      if (end != stop_reason::diverged && run.watcher.on_epoch)
+        run.watcher.on_epoch(report(run, kind, phase.error, course_.score));
     }
-    phase.reason = end.value_or(stop_reason::epoch_limit);
+    phase.reason = cut.value_or(course_.reason);
+    phase.score = course_.score;
     phase.seconds = clock.seconds();
     return phase;
   }
@@ -186,37 +258,43 @@ class cascade_trainer {
   }
 
   phase_result run_output_phase(control& run) {
-    detail::stagnation test(options_.phase, options_.phase.patience);
+    course_.move_to(step::outputs);
     phase_result phase =
         run_epochs(run, phase_kind::output, options_.phase, [&](phase_result& now) {
           const std::optional<stop_reason> end = step_outputs();
-          const training_error& error = outputs_->error;
-          now.error = error.loss;
-          return !end && test.reached(error.loss) ? stop_reason::stagnated : end;
+          now.error = outputs_->error.loss;
+          return !end && course_.test.reached(now.error) ? stop_reason::stagnated : end;
         });
-    if (!outputs_)
-      result_.error = measure();
-    else if (phase.reason != stop_reason::solved && !outputs_->finish())
+    if (outputs_ && !course_.over) outputs_->pause();
+    if (outputs_ && phase.reason != stop_reason::solved && !outputs_->finish())
       phase.reason = stop_reason::diverged;
-    if (outputs_) result_.error = outputs_->error;
-    outputs_.reset();
+    result_.error = outputs_ ? outputs_->error : measure();
     if (result_.solved() && options_.stop_when_solved) phase.reason = stop_reason::solved;
     phase.error = result_.error.loss;
+
+    const bool last = phase.reason == stop_reason::solved || phase.reason == stop_reason::diverged;
+    if (last || course_.over) {
+      outputs_.reset();
+      course_ = {last ? step::outputs : step::candidates};
+      if (options_.cessation) cessation_.add(*options_.cessation, result_.error.squared_error);
+    }
     return record(run, phase);
   }
 
   phase_result run_input_phase(control& run) {
-    // Candidates start on a plateau, so they cannot stagnate before one real change.
-    const phase_options& limits = options_.pool.phase;
-    detail::stagnation test(limits, limits.max_epochs);
+    course_.move_to(step::candidates);
     const auto epoch = [&](phase_result& now) -> std::optional<stop_reason> {
       const std::optional<std::size_t> best = input_epoch().best();
       if (!best) return stop_reason::diverged;
-      now.score = pool_->merit(*best);
-      if (test.reached(now.score)) return stop_reason::stagnated;
+      now.error = result_.error.loss;
+      course_.score = pool_->merit(*best);
+      if (course_.test.reached(course_.score)) return stop_reason::stagnated;
       return std::nullopt;
     };
-    return record(run, run_epochs(run, phase_kind::input, limits, epoch));
+    const phase_result phase = run_epochs(run, phase_kind::input, options_.pool.phase, epoch);
+    if (course_.over)
+      course_ = {phase.reason == stop_reason::diverged ? step::outputs : step::recruit};
+    return record(run, phase);
   }
 
   options options_;
@@ -224,7 +302,10 @@ class cascade_trainer {
   std::unique_ptr<detail::output_phase<Real>> outputs_;
   std::unique_ptr<Pool> pool_;
   training_result result_;
+  detail::cascade_course course_;
+  detail::cessation_count cessation_;
   std::size_t epochs_ = 0;
+  bool training_ = false;  // inside `train`
 };
 
 }  // namespace kbcc

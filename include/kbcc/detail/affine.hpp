@@ -36,6 +36,10 @@ struct affine_shape {
   std::size_t width = 0;
 
   [[nodiscard]] std::size_t size() const { return width * padded(reads) + padded(width); }
+  /// Of a unit's weight from one input; input number `reads` is its offset.
+  [[nodiscard]] std::size_t place(std::size_t unit, std::size_t input) const {
+    return input < reads ? unit * padded(reads) + input : width * padded(reads) + unit;
+  }
   template <real_element Value>
   affine<Value> at(Value* data) const {
     return {{data, padded(reads), width, reads}, data + width * padded(reads)};

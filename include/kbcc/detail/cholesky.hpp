@@ -5,13 +5,7 @@
 #include <utility>
 #include <vector>
 
-// xtensor-blas expects a macro ASSERT, which must neither leak nor clash with the host's.
-#pragma push_macro("ASSERT")
-#undef ASSERT
-#define ASSERT(condition) static_cast<void>(condition)
-#include <xtensor-blas/xlapack.hpp>
-#undef ASSERT
-#pragma pop_macro("ASSERT")
+#include <kbcc/detail/lapack.hpp>
 
 namespace kbcc::detail {
 

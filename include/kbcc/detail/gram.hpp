@@ -15,6 +15,12 @@ template <real Real>
 struct gram {
   std::size_t columns;
 
+  /// Cuts a column's ties to the others in a `matrix`, so that they are solved for without it.
+  void isolate(std::vector<double>& full, std::size_t column) const {
+    for (std::size_t i = 0; i < order(); ++i)
+      if (i != column) full[i * order() + column] = full[column * order() + i] = 0;
+  }
+
   [[nodiscard]] std::size_t order() const { return columns + 1; }
   [[nodiscard]] std::size_t size() const { return order() * order(); }
 

@@ -65,6 +65,13 @@ class batches {
     table.template gather<max_lanes>(starts, to);
   }
 
+  void exchange(archive& io) {
+    io.expect(concat(size_), "batch size");
+    io(starts_);
+    for (std::size_t i = 0; i < starts_.size(); ++i)
+      archive::require(starts_[i] % run_ == 0 && starts_[i] < rows_);
+  }
+
  private:
   std::size_t rows_ = 0;
   std::size_t size_ = 1;

@@ -6,6 +6,7 @@
 #include <limits>
 
 #include <kbcc/data/dataset.hpp>
+#include <kbcc/detail/archive.hpp>
 #include <kbcc/detail/policy.hpp>
 #include <kbcc/network/function.hpp>
 
@@ -59,6 +60,8 @@ class goal_test {
     if (rule_ == victory::never || !is_finite(squared_error)) return false;
     return rule_ == victory::score_threshold ? misses == 0 : squared_error < squared_limit_;
   }
+
+  void exchange(archive& io) { io(squared_limit_); }
 
  private:
   /// Of all targets pooled, each row by its weight. Constant targets have no spread to compare

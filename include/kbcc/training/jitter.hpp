@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <numbers>
 
+#include <kbcc/detail/archive.hpp>
 #include <kbcc/detail/buffer.hpp>
 #include <kbcc/math/elementwise.hpp>
 #include <kbcc/random.hpp>
@@ -31,6 +32,8 @@ class jitter {
     add_scaled<Real>(set, inputs,
                      {first, inputs.is_packed_row() ? 1 : stride, inputs.columns, inputs.rows}, 1);
   }
+
+  void exchange(archive& io) { io(stock_); }
 
  private:
   static constexpr std::size_t windows = 8192;

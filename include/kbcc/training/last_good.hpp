@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include <kbcc/detail/archive.hpp>
 #include <kbcc/network/network.hpp>
 
 namespace kbcc::detail {
@@ -50,6 +51,8 @@ class last_good {
     }
     return false;
   }
+
+  void exchange(archive& io) { io(outdated_, good_); }
 
  private:
   std::size_t first_ = 0;

@@ -53,6 +53,9 @@ class network_error {
     rows_ = std::move(rows);
   }
 
+  void set_row_weights(std::span<const Real> weights) { error_.aim_at(rows_.reweigh(weights)); }
+  void exchange(archive& io) { io(rows_, error_); }
+
   [[nodiscard]] const row_cache<Real>& rows() const { return rows_; }
   [[nodiscard]] const output_error<Real>& error() const { return error_; }
   [[nodiscard]] instruction_set set() const { return reduction_.set(); }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <span>
 #include <utility>
@@ -7,6 +8,7 @@
 #include <kbcc/detail/buffer.hpp>
 #include <kbcc/math/elementwise.hpp>
 #include <kbcc/optimizer/concept.hpp>
+#include <kbcc/training/fixed_weights.hpp>
 
 namespace kbcc::detail {
 
@@ -14,6 +16,9 @@ namespace kbcc::detail {
 template <real Real>
 class optimizer_state {
  public:
+  /// No step moves these, and nothing is remembered of them.
+  fixed_weights<Real> fixed;
+
   optimizer_state() = default;
 
   template <optimizer_policy Optimizer>
@@ -34,7 +39,17 @@ class optimizer_state {
                     as_column(state_.data() + Slot * padded(count), count)...);
       }(std::make_index_sequence<Chosen::state_size>{});
     });
+    if (!fixed.any()) return;
+    fixed.restore(set, weights.data());
+    for (std::size_t first = 0; first < state_.size(); first += padded(count))
+      fixed.clear(set, state_.data() + first);
   }
+
+  void forget() {
+    std::ranges::fill(state_, Real{0});
+    steps_ = 0;
+  }
+  void exchange(archive& io) { io(state_, steps_); }
 
  private:
   buffer<Real> state_;

@@ -114,6 +114,8 @@ class output_error {
     error.solved = goal_.met(error.misses, error.squared_error);
   }
 
+  void exchange(archive& io) { io(goal_); }
+
  private:
   template <single_loss Loss>
   void bind(const Loss& loss, Real slope_offset) {

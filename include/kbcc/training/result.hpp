@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include <kbcc/detail/archive.hpp>
+
 namespace kbcc {
 
 /// Why training ended. Except where noted, the network is as the last step left it.
@@ -41,6 +43,8 @@ struct training_error {
   double squared_error = 0;  // (y - t)^2 summed over outputs and rows: E of both papers
   std::size_t misses = 0;    // outputs, over all rows, not within the score threshold
   bool solved = false;
+
+  void exchange(detail::archive& io) { io(loss, squared_error, misses, solved); }
 };
 
 struct phase_result {
@@ -82,6 +86,15 @@ struct training_result {
     std::size_t sum = 0;
     for (const phase_result& phase : phases) sum += phase.epochs;
     return sum;
+  }
+
+  template <std::same_as<detail::archive> Archive>  // compiled only where it is used
+  void exchange(Archive& io) {
+    io(reason, error);
+    for (phase_result& each : io.resized(phases))
+      io(each.kind, each.reason, each.epochs, each.error, each.score, each.seconds);
+    for (recruit& each : io.resized(recruits))
+      io(io.resized(each.name), each.is_source, each.outputs, each.candidate, each.score);
   }
 };
 

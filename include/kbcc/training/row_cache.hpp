@@ -7,6 +7,7 @@
 #include <vector>
 
 #include <kbcc/data/dataset.hpp>
+#include <kbcc/detail/archive.hpp>
 #include <kbcc/detail/buffer.hpp>
 #include <kbcc/detail/transpose.hpp>
 #include <kbcc/random.hpp>
@@ -44,6 +45,13 @@ class panels {
     }
   }
 
+  /// Of the first `columns` alone.
+  void exchange(archive& io, std::size_t columns) {
+    for (std::size_t t = 0; t < count(); ++t)
+      for (std::size_t c = 0; c < columns; ++c)
+        io.bytes((*this)[t].column(c), rows_in(t) * sizeof(Real));
+  }
+
  private:
   [[nodiscard]] std::size_t rows_in(std::size_t t) const {
     return std::min(tile_rows, rows_ - t * tile_rows);
@@ -66,6 +74,19 @@ std::size_t check_shape(const dataset<Real>& data) {
   return data.rows();
 }
 
+/// Checks them too. No weights stand for 1 each.
+template <real Real>
+double mean_row_weight(std::span<const Real> given) {
+  double sum = 0;
+  for (std::size_t r = 0; r < given.size(); ++r) {
+    if (!is_finite(given[r]) || given[r] < 0)
+      fail("row weights must be 0 or more, but row ", r + 1, " has ", given[r]);
+    sum += given[r];
+  }
+  if (!given.empty() && sum == 0) fail("every row has a weight of 0");
+  return given.empty() ? 1 : sum / static_cast<double>(given.size());
+}
+
 /// The training rows as kernels want them, checked.
 template <real Real>
 struct row_cache {
@@ -81,19 +102,45 @@ struct row_cache {
       : rows(check_shape(data)),
         columns(rows, data.inputs.shape(1)),
         targets(rows, data.targets.shape(1)),
-        weights(rows, 1) {
-    const double mean_weight = checked_mean(data.weights);
-    const std::vector<std::size_t> order =
-        mixer ? mixer->permutation(rows) : std::vector<std::size_t>{};
-    fill(columns, data.inputs, order, "inputs");
-    fill(targets, data.targets, order, "targets");
+        weights(rows, 1),
+        inputs_(data.inputs.shape(1)) {
+    const double mean_weight = mean_row_weight<Real>(data.weights);
+    if (mixer) order_ = mixer->permutation(rows);
+    fill(columns, data.inputs, order_, "inputs");
+    fill(targets, data.targets, order_, "targets");
     for (std::size_t r = 0; r < rows; ++r)
       weights[r / tile_rows](r % tile_rows, 0) = static_cast<Real>(
-          data.weights.empty() ? 1 : data.weights[mixer ? order[r] : r] / mean_weight);
+          data.weights.empty() ? 1 : data.weights[mixer ? order_[r] : r] / mean_weight);
   }
 
   /// Rows in the fullest tile.
   [[nodiscard]] std::size_t tile_height() const { return std::min(rows, tile_rows); }
+
+  /// `given` is in the data set's order. Returns the targets and their weights, for the goal.
+  dataset<Real> reweigh(std::span<const Real> given) {
+    if (given.size() != rows) fail("there are ", rows, " rows but ", given.size(), " row weights");
+    const double mean_weight = mean_row_weight<Real>(given);
+    dataset<Real> aim{xt::xtensor<Real, 2>::from_shape({rows, 0}),
+                      xt::xtensor<Real, 2>::from_shape({rows, targets[0].columns}),
+                      {given.begin(), given.end()}};
+    for (std::size_t r = 0; r < rows; ++r) {
+      const std::size_t from = order_.empty() ? r : order_[r];
+      weights[r / tile_rows](r % tile_rows, 0) = static_cast<Real>(given[from] / mean_weight);
+      for (std::size_t o = 0; o < aim.targets.shape(1); ++o)
+        aim.targets(from, o) = targets[r / tile_rows](r % tile_rows, o);
+    }
+    return aim;
+  }
+
+  /// Without the values of recruits, which can be computed again.
+  void exchange(archive& io) {
+    if (rows == 0) return;
+    columns.exchange(io, inputs_);
+    targets.exchange(io, targets[0].columns);
+    weights.exchange(io, 1);
+    io.empty_or(rows, order_);
+    for (const std::size_t row : order_) archive::require(row < rows);
+  }
 
  private:
   /// An empty `order` leaves the rows as they come.
@@ -118,16 +165,8 @@ struct row_cache {
         fail_not_finite(what, i / width, i % width, values.data()[i]);
   }
 
-  static double checked_mean(std::span<const Real> given) {
-    double sum = 0;
-    for (std::size_t r = 0; r < given.size(); ++r) {
-      if (!is_finite(given[r]) || given[r] < 0)
-        fail("row weights must be 0 or more, but row ", r + 1, " has ", given[r]);
-      sum += given[r];
-    }
-    if (!given.empty() && sum == 0) fail("every row has a weight of 0");
-    return given.empty() ? 1 : sum / static_cast<double>(given.size());
-  }
+  std::size_t inputs_ = 0;
+  std::vector<std::size_t> order_;  // each row's place in the data set, if they are mixed
 };
 
 }  // namespace kbcc::detail

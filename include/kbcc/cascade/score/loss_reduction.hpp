@@ -51,6 +51,14 @@ struct loss_reduction {
               .per_row = true};
     }
     std::span<Real> parameters() override { return weights_; }
+    void fix(detail::fixed_weights<Real>& own) override {
+      if (!retrain_ || !state_.fixed.any()) return;
+      for (const head& each : heads_) {
+        state_.fixed.restore(state_.set(), weights_.data() + each.first_old);
+        for (std::size_t i = 0; i < old_.size(); ++i)
+          if (state_.fixed.holds(i)) own.fix(weights_, each.first_old + i);
+      }
+    }
 
     tile<const Real> seeds(detail::pool_tile<Real> part, tile<Real> room,
                            Real* sums) const override {

@@ -129,8 +129,15 @@ class projected_covariance::objective final : public detail::objective<Real> {
           detail::sum_of_squares(set_, part.seeds.read_only(), weights);
     });
     const Real* const found = sums.data() + state.sum_count;
-    factor_ =
-        gram_.factor(gram_.matrix(found + shape.size()), static_cast<double>(state.rows.rows));
+    std::vector<double> products = gram_.matrix(found + shape.size());
+    for (std::size_t i = 0; i < gram_.order() && state.fixed.any(); ++i) {
+      std::size_t o = 0;
+      while (o < outputs_ && state.fixed.holds(shape.place(o, i))) ++o;
+      if (o < outputs_) continue;
+      unused_.push_back(i);
+      gram_.isolate(products, i);
+    }
+    factor_ = gram_.factor(products, static_cast<double>(state.rows.rows));
     per_square_ =
         sums.back() > 1e-30 && factor_.definite() ? 1 / static_cast<double>(sums.back()) : 0;
 
@@ -160,6 +167,8 @@ class projected_covariance::objective final : public detail::objective<Real> {
 
   /// Turns products with X into coefficients on X, and writes them negated as weights.
   void project(std::span<double> products, detail::affine<Real> negated) const {
+    for (const std::size_t i : unused_)
+      for (std::size_t k = 0; k < negated.width(); ++k) products[k * gram_.order() + i] = 0;
     if (factor_.definite()) factor_.solve(products);
     for (std::size_t k = 0; k < negated.width(); ++k) {
       const double* const unit = products.data() + k * gram_.order();
@@ -210,7 +219,8 @@ class projected_covariance::objective final : public detail::objective<Real> {
   double ridge_;
   detail::gram<Real> gram_;
   detail::affine_shape spanned_;
-  detail::panels<Real> rows_;  // the signals, then h
+  detail::panels<Real> rows_;        // the signals, then h
+  std::vector<std::size_t> unused_;  // columns whose output weights are all fixed: not part of X
   detail::cholesky factor_;
   double per_square_ = 0;  // 1 / Q
   detail::buffer<Real> minus_beta_;

@@ -29,6 +29,14 @@ class solver_run {
   virtual bool step(std::span<Real> weights, const output_slopes<Real>& found) = 0;
   /// Ends the phase. A solver that makes trial steps puts its best weights back.
   virtual void finish(std::span<Real> /*weights*/) {}
+
+  /// Whether the weights are a trial, to be compared with the best so far.
+  [[nodiscard]] virtual bool on_trial() const { return false; }
+  /// The rows have changed during a trial; `found` is what they give at the best weights.
+  virtual void rebase(const output_slopes<Real>& /*found*/) {}
+  /// The user has set or fixed a weight: the present ones are to be taken as they are.
+  virtual void adopt() = 0;
+  virtual void exchange(archive& io, std::size_t weights) = 0;
 };
 
 }  // namespace detail
@@ -57,13 +65,17 @@ class optimizer_run final : public solver_run<Real> {
   optimizer_run(Optimizer optimizer, const cascade_state<Real>& state)
       : optimizer_(std::move(optimizer)),
         state_(state),
-        memory_(optimizer_, state.net.output_block().shape().size()) {}
+        memory_(optimizer_, state.net.output_block().shape().size()) {
+    memory_.fixed = state.fixed;
+  }
 
   bool step(std::span<Real> weights, const output_slopes<Real>& found) override {
     memory_.step(optimizer_, state_.set(), weights, found.gradient,
                  1 / static_cast<double>(state_.rows.rows), found.progress);
     return true;
   }
+  void adopt() override { memory_.fixed = state_.fixed; }
+  void exchange(archive& io, std::size_t /*weights*/) override { io(memory_); }
 
  private:
   Optimizer optimizer_;

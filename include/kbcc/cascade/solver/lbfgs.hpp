@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <cstddef>
 #include <numeric>
@@ -29,6 +30,21 @@ struct lbfgs {
         : detail::trial_steps<Real>(settings.tolerance),
           memory_(settings.memory),
           scale_(1 / static_cast<double>(state.rows.rows)) {}
+
+    void rebase(const detail::output_slopes<Real>& found) override {
+      detail::trial_steps<Real>::rebase(found);
+      std::copy_n(found.gradient, last_.slope.size(), last_.slope.begin());
+    }
+    void exchange(detail::archive& io, std::size_t weights) override {
+      detail::trial_steps<Real>::exchange(io, weights);
+      io.empty_or(weights, last_.step);
+      last_.slope.resize(last_.step.size());
+      io(last_.slope, scale_);
+      const std::size_t count = io.number(history_.size());
+      detail::archive::require(count <= memory_);
+      while (history_.size() < count) history_.push_back(last_);
+      for (change& each : history_) io(each.step, each.slope, each.curvature);
+    }
 
    private:
     struct change {

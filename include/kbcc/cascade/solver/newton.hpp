@@ -41,10 +41,7 @@ struct newton {
       sum_curvature();
       const std::size_t order = gram_.order();
       for (std::size_t o = 0; o < shape_.width; ++o) {
-        const auto place = [&](std::size_t i) {
-          const std::size_t stride = detail::padded(shape_.reads);
-          return i < shape_.reads ? o * stride + i : shape_.width * stride + o;
-        };
+        const auto place = [&](std::size_t i) { return shape_.place(o, i); };
         std::vector<double> hessian =
             gram_.matrix(sums_.data() + state_.sum_count + o % matrices_ * gram_.size());
         std::vector<double> step(order);
@@ -53,6 +50,7 @@ struct newton {
           const double weight = weights[place(i)];
           if (weight != 0) hessian[i * order + i] += std::abs(found.bias_slope[place(i)] / weight);
           step[i] = -gradient[place(i)];
+          if (state_.fixed.holds(place(i))) gram_.isolate(hessian, i);
         }
         solve_damped(hessian, step);
         for (std::size_t i = 0; i < order; ++i) gradient[place(i)] = step[i];

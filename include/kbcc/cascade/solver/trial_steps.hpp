@@ -22,10 +22,9 @@ class trial_steps : public solver_run<Real> {
       objective_ = found.objective;
       direction_.assign(found.gradient, found.gradient + weights.size());
       turn_downhill(best_, found, direction_);
-      descent_ = 0;
-      for (std::size_t i = 0; i < weights.size(); ++i)
-        descent_ += direction_[i] * found.gradient[i];
+      descent_ = slope_along(found);
       length_ = 1;
+      rebased_ = false;
     } else {
       // The bottom of the parabola through what is known, within bounds.
       const double rise = found.objective - objective_ - length_ * descent_;
@@ -34,11 +33,26 @@ class trial_steps : public solver_run<Real> {
     const bool worthwhile = is_finite(descent_) && -length_ * descent_ > tolerance_ * objective_;
     for (std::size_t i = 0; i < weights.size(); ++i)
       weights[i] = static_cast<Real>(worthwhile ? best_[i] + length_ * direction_[i] : best_[i]);
-    return worthwhile;
+    if (worthwhile || !rebased_) return worthwhile;
+    best_.clear();  // the direction was that of other rows, so its failure says nothing
+    return true;
   }
 
   void finish(std::span<Real> weights) final {
     std::ranges::transform(best_, weights.begin(), [](double w) { return static_cast<Real>(w); });
+  }
+
+  [[nodiscard]] bool on_trial() const final { return !best_.empty(); }
+  void rebase(const output_slopes<Real>& found) override {
+    objective_ = found.objective;
+    descent_ = std::min(0.0, slope_along(found));
+    rebased_ = true;
+  }
+  void adopt() final { best_.clear(); }
+  void exchange(archive& io, std::size_t weights) override {
+    io.empty_or(weights, best_);
+    direction_.resize(best_.size());
+    io(direction_, objective_, descent_, length_, rebased_);
   }
 
  protected:
@@ -50,12 +64,19 @@ class trial_steps : public solver_run<Real> {
                              std::span<double> gradient) = 0;
 
  private:
+  [[nodiscard]] double slope_along(const output_slopes<Real>& found) const {
+    double slope = 0;
+    for (std::size_t i = 0; i < direction_.size(); ++i) slope += direction_[i] * found.gradient[i];
+    return slope;
+  }
+
   double tolerance_;
   std::vector<double> best_;
   std::vector<double> direction_;
   double objective_ = 0;
   double descent_ = 0;  // the objective's slope along the direction
   double length_ = 1;
+  bool rebased_ = false;
 };
 
 }  // namespace kbcc::detail
