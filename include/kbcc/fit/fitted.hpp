@@ -18,6 +18,12 @@ struct source_report {
   std::optional<double> gain{};  // the share of that error which it removed; none if not measured
 };
 
+/// Which of a search's phases made the model, by their index among all. The rest were trials.
+struct model_path {
+  std::vector<std::size_t> phases{};
+  std::size_t first_on_all_rows = 0;  // before this one, some rows were held out
+};
+
 /// `phases` holds every phase that ran, on held-out trials too; `recruits` those of the model.
 struct fit_summary : training_result {
   std::size_t rows = 0;
@@ -25,6 +31,7 @@ struct fit_summary : training_result {
   /// The squared error on held-out rows over that of always answering the mean; none if no rows
   /// were held out. It chose among networks, so it flatters a little: `cross_validate` does not.
   std::optional<double> held_out_error{};
+  std::optional<model_path> path{};  // none if there was no search
   bool no_signal = false;  // held-out rows were predicted no better than by the mean
   std::vector<source_report> sources{};
   std::vector<std::string> notes{};  // sentences on what was decided, and left out

@@ -82,9 +82,12 @@ class held_out {
   template <std::invocable<lineage<Real>, const dataset<Real>&> Move>
   trial<Real> after(const trial<Real>& before, const restraint& held, const Move& move) const {
     trial<Real> next{.held = held};
-    for (std::size_t f = 0; f < folds_.size(); ++f)
+    for (std::size_t f = 0; f < folds_.size(); ++f) {
+      const std::size_t first = run_.summary.phases.size();
       next.folds.push_back(run_.interruption() ? before.folds[f]
                                                : move(before.folds[f], folds_[f].training));
+      run_.credit(next.folds.back(), first);
+    }
     judge(next);
     return next;
   }

@@ -17,8 +17,10 @@ outcome<Real> finish_search(session<Real>& run, const trial<Real>& best, const t
   const bool hurried = run.interruption().has_value();
   run.time_share = 1;
   lineage<Real> kept = best.folds.front();
+  const std::size_t trials = run.summary.phases.size();
   if (best.finish && !run.interruption()) {
     lineage<Real> finished = best.finish(kept, run.task.data);
+    run.credit(finished, trials);
     const auto judged = [&](const lineage<Real>& grown) {
       return run.measure(grown.net, run.task.validation ? *run.task.validation : run.task.data)
           .squared_error;
@@ -26,6 +28,7 @@ outcome<Real> finish_search(session<Real>& run, const trial<Real>& best, const t
     if (!(run.task.validation || run.interruption()) || judged(finished) < judged(kept))
       kept = std::move(finished);
   }
+  run.summary.path = {kept.phases, run.task.validation ? 0 : trials};
   const stop_reason reason = hurried               ? stop_reason::time_limit
                              : run.room(kept) == 0 ? stop_reason::recruit_limit
                                                    : stop_reason::no_improvement;

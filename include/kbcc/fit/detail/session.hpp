@@ -36,6 +36,7 @@ template <real Real>
 struct lineage {
   network<Real> net;
   std::vector<recruit> recruits{};
+  std::vector<std::size_t> phases{};  // those of the summary that made it, in a search
 };
 
 /// One call of `fit`: what its many short training runs share. It keeps the budgets, gives each
@@ -111,6 +112,11 @@ class session {
       options.observer.on_recruit(
           {grown.net, phase_kind::input, epochs_, error, grown.recruits.back().score, &cancelled_},
           grown.recruits.back());
+  }
+
+  /// Notes that the phases from `first` on went into a network.
+  void credit(lineage<Real>& grown, std::size_t first) const {
+    while (first < summary.phases.size()) grown.phases.push_back(first++);
   }
 
   /// An error as `training_result` gives it, on any rows.
