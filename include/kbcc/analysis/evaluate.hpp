@@ -134,7 +134,7 @@ evaluation evaluate(const model<Real>& trained, const table& rows) {
   return sum.result();
 }
 
-template <real Real, expression X, targets Y>
+template <real Real, number_matrix X, targets Y>
 evaluation evaluate(const model<Real>& trained, const X& x, const Y& y) {
   return evaluate(trained, make_table(x, y));
 }

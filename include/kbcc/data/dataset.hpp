@@ -2,10 +2,9 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <string_view>
 #include <vector>
 
-#include <kbcc/detail/xtensor.hpp>
+#include <kbcc/data/matrix.hpp>
 #include <kbcc/error.hpp>
 #include <kbcc/real.hpp>
 
@@ -39,27 +38,7 @@ dataset<Real> take_rows(const dataset<Real>& data, const std::vector<std::size_t
   return part;
 }
 
-namespace detail {
-
-/// Evaluates an expression as rows by columns. One dimension is one column.
-template <real Real, expression E>
-xt::xtensor<Real, 2> to_matrix(const E& values, std::string_view what) {
-  if (values.dimension() != 1 && values.dimension() != 2)
-    fail(what, " must have 1 or 2 dimensions, got ", values.dimension());
-  const auto rows = static_cast<std::size_t>(*values.shape().begin());
-  const auto columns = values.dimension() == 1 ? 1 : *(values.shape().end() - 1);
-  auto matrix = xt::xtensor<Real, 2>::from_shape({rows, static_cast<std::size_t>(columns)});
-  auto from = values.template cbegin<xt::layout_type::row_major>();
-  for (Real& value : matrix.storage()) {
-    value = static_cast<Real>(*from);
-    ++from;
-  }
-  return matrix;
-}
-
-}  // namespace detail
-
-template <real Real = float, expression X, expression Y>
+template <real Real = float, number_matrix X, number_matrix Y>
 dataset<Real> make_dataset(const X& inputs, const Y& targets) {
   return {.inputs = detail::to_matrix<Real>(inputs, "inputs"),
           .targets = detail::to_matrix<Real>(targets, "targets")};

@@ -7,18 +7,18 @@
 
 namespace kbcc::detail {
 
-/// An expression as contiguous rows of `width` numbers; a plain matrix is read where it lies.
+/// Numbers as contiguous rows of `width` numbers; a plain matrix is read where it lies.
 template <real Real>
 class row_reader {
  public:
-  template <expression E>
+  template <number_matrix E>
   row_reader(const E& values, std::size_t width) : width_(width) {
     const xt::xtensor<Real, 2>* matrix = &copy_;
     if constexpr (std::same_as<E, xt::xtensor<Real, 2>>)
       matrix = &values;
     else
       copy_ = to_matrix<Real>(values, "inputs");
-    const bool one_row = values.dimension() == 1 && width > 1;
+    const bool one_row = dimensions(values) == 1 && width > 1;
     const std::size_t columns = matrix->shape(one_row ? 0 : 1);
     if (columns != width) fail("expected ", width, " input columns, got ", columns);
     rows_ = one_row ? 1 : matrix->shape(0);

@@ -189,7 +189,7 @@ inline void add_matrix(table& to, const xt::xtensor<double, 2>& matrix, std::str
   }
 }
 
-template <expression X>
+template <number_matrix X>
 table table_of_inputs(const X& x, std::size_t targets) {
   table result({.name = "the data", .has_header = false, .targets = targets});
   add_matrix(result, to_matrix<double>(x, "x"), "x");
@@ -199,13 +199,13 @@ table table_of_inputs(const X& x, std::size_t targets) {
 }  // namespace detail
 
 /// A table without a header, one row a pattern. One dimension is one column.
-template <expression X>
+template <number_matrix X>
 table make_table(const X& x) {
   return detail::table_of_inputs(x, 1);
 }
 
 /// The columns of `x`, then those of `y`, which are the default targets.
-template <expression X, expression Y>
+template <number_matrix X, number_matrix Y>
 table make_table(const X& x, const Y& y) {
   const auto targets = detail::to_matrix<double>(y, "y");
   table result = detail::table_of_inputs(x, targets.shape(1));
@@ -213,7 +213,7 @@ table make_table(const X& x, const Y& y) {
   return result;
 }
 
-template <expression X>
+template <number_matrix X>
 table make_table(const X& x, const std::vector<std::string>& labels) {
   table result = make_table(x);
   if (labels.size() != result.rows())

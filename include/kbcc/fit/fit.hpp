@@ -76,7 +76,7 @@ fitted<Real> fit(const table& rows, const fit_options<Real>& options) {
 }
 
 /// `y` is one or more columns of numbers, or a label for each row.
-template <real Real = float, expression X, targets Y>
+template <real Real = float, number_matrix X, targets Y>
 fitted<Real> fit(const X& x, const Y& y, const fit_options<Real>& options) {
   return fit<Real>(make_table(x, y), options);
 }
@@ -87,7 +87,7 @@ fitted<Real> fit(const table& rows) {
   return detail::fit_by<Real>(detail::default_recipe<Real>, rows, {});
 }
 
-template <real Real = float, expression X, targets Y>
+template <real Real = float, number_matrix X, targets Y>
 fitted<Real> fit(const X& x, const Y& y) {
   return fit<Real>(make_table(x, y));
 }

@@ -16,13 +16,13 @@
 
 namespace kbcc {
 
-/// A table, or an expression with a number for each input column and a category as its index.
+/// A table, or rows with a number for each input column and a category as its index.
 template <class Rows>
-concept model_rows = expression<Rows> || std::same_as<Rows, table>;
+concept model_rows = number_matrix<Rows> || std::same_as<Rows, table>;
 
 /// What goes with `x`: columns of numbers, or a label for each row.
 template <class Y>
-concept targets = expression<Y> || std::same_as<Y, std::vector<std::string>>;
+concept targets = number_matrix<Y> || std::same_as<Y, std::vector<std::string>>;
 
 template <class Row>
 concept number_row =
@@ -122,9 +122,9 @@ class model {
     return answer_encoded(encode_inputs<Real>(encoding_, rows).data.inputs, kind);
   }
 
-  template <expression E>
+  template <number_matrix E>
   xt::xtensor<double, 2> answer(const E& rows, answer_kind kind) const {
-    using Value = std::conditional_t<std::same_as<typename E::value_type, float>, float, double>;
+    using Value = std::conditional_t<std::same_as<E, xt::xtensor<float, 2>>, float, double>;
     const detail::row_reader<Value> reader(rows, encoding_.inputs.size());
     return run(reader.rows(), kind, [&](tile<Real> to, std::size_t first) {
       detail::encode_tile(encoding_, reader.row(first), to, first);

@@ -24,14 +24,14 @@ class network : public detail::graph<Real> {
 
   /// One row of outputs for each row of `rows`. One dimension is a single row or, for a network
   /// of one input, a column.
-  template <expression E>
+  template <number_matrix E>
   [[nodiscard]] xt::xtensor<Real, 2> predict(const E& rows,
                                              instruction_set set = best_instruction_set()) const {
     return columns_for(rows, {this->columns() - this->outputs(), this->outputs()}, set);
   }
 
   /// The hidden values for each row.
-  template <expression E>
+  template <number_matrix E>
   [[nodiscard]] xt::xtensor<Real, 2> hidden_values(
       const E& rows, instruction_set set = best_instruction_set()) const {
     return columns_for(rows, {this->inputs(), this->hidden_units()}, set);
@@ -87,7 +87,7 @@ class network : public detail::graph<Real> {
   }
 
  private:
-  template <expression E>
+  template <number_matrix E>
   xt::xtensor<Real, 2> columns_for(const E& rows, column_range wanted, instruction_set set) const {
     const detail::row_reader<Real> reader(rows, this->inputs());
     auto result = xt::xtensor<Real, 2>::from_shape({reader.rows(), wanted.count});
