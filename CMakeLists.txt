@@ -1,8 +1,13 @@
 cmake_minimum_required(VERSION 3.25)
 project(kbcc VERSION 0.1.0 DESCRIPTION "Neural networks that choose their own size" LANGUAGES CXX)
 
-option(KBCC_BUILD_EXAMPLES "Build the examples and the kbcc program" ${PROJECT_IS_TOP_LEVEL})
-option(KBCC_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+include(CMakeDependentOption)
+option(KBCC_PREDICT_ONLY "Offer kbcc::predict alone, which needs no BLAS" OFF)
+option(KBCC_INSTALL "Install the headers and the package" ${PROJECT_IS_TOP_LEVEL})
+cmake_dependent_option(KBCC_BUILD_EXAMPLES "Build the examples and the kbcc program"
+  ${PROJECT_IS_TOP_LEVEL} "NOT KBCC_PREDICT_ONLY" OFF)
+cmake_dependent_option(KBCC_BUILD_TESTS "Build the tests"
+  ${PROJECT_IS_TOP_LEVEL} "NOT KBCC_PREDICT_ONLY" OFF)
 option(KBCC_BUILD_BENCHMARKS "Build the benchmarks" OFF)
 
 include(cmake/library.cmake)
@@ -19,4 +24,7 @@ if(KBCC_BUILD_EXAMPLES)
 endif()
 if(KBCC_BUILD_BENCHMARKS)
   add_subdirectory(benchmarks)
+endif()
+if(KBCC_INSTALL)
+  include(cmake/install.cmake)
 endif()

@@ -1,4 +1,4 @@
-find_package(nlohmann_json REQUIRED)
+kbcc_require(nlohmann_json nlohmann-json3-dev nlohmann_json)
 
 # Each NAME.cpp here is a whole program, example-NAME, that fails if its result is wrong.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)

@@ -1,5 +1,10 @@
 #pragma once
 
+// kbcc/predict.hpp does without it.
+#if !__has_include(<xtensor-blas/xlapack.hpp>)
+#error "training needs libxtensor-blas-dev (Debian) or xtensor-blas (conda-forge): install it"
+#endif
+
 // xtensor-blas expects a macro ASSERT, which must neither leak nor clash with the host's.
 #pragma push_macro("ASSERT")
 #undef ASSERT

@@ -6,8 +6,10 @@
 // xtensor 0.26 moved its headers into subfolders.
 #if __has_include(<xtensor/containers/xtensor.hpp>)
 #include <xtensor/containers/xtensor.hpp>
-#else
+#elif __has_include(<xtensor/xtensor.hpp>)
 #include <xtensor/xtensor.hpp>
+#else
+#error "kbcc needs xtensor: install libxtensor-dev (Debian) or xtensor (conda-forge)"
 #endif
 
 namespace kbcc {

@@ -1,0 +1,27 @@
+# find_package(kbcc) gives kbcc::kbcc and kbcc::predict.
+# find_package(kbcc COMPONENTS predict) gives the second alone, and needs no BLAS.
+cmake_policy(VERSION 3.16...3.25)
+include(${CMAKE_CURRENT_LIST_DIR}/dependencies.cmake)
+
+set(kbcc_trains ON)
+if(kbcc_FIND_COMPONENTS STREQUAL "predict")
+  set(kbcc_trains OFF)
+endif()
+set(kbcc_hint "find_package(kbcc COMPONENTS predict), and link kbcc::predict")
+if(kbcc_FIND_COMPONENTS AND kbcc_trains)
+  set(kbcc_missing "kbcc has the one component 'predict', not '${kbcc_FIND_COMPONENTS}'.")
+elseif(kbcc_trains AND NOT EXISTS ${CMAKE_CURRENT_LIST_DIR}/train-target.cmake)
+  set(kbcc_missing "kbcc was installed with KBCC_PREDICT_ONLY: ${kbcc_hint}.")
+else()
+  kbcc_find_dependencies(kbcc_trains "${kbcc_hint}")
+endif()
+if(kbcc_missing)
+  set(kbcc_NOT_FOUND_MESSAGE "${kbcc_missing}")
+  set(kbcc_FOUND FALSE)
+  return()
+endif()
+
+include(${CMAKE_CURRENT_LIST_DIR}/predict-target.cmake)
+if(kbcc_trains)
+  include(${CMAKE_CURRENT_LIST_DIR}/train-target.cmake)
+endif()
