@@ -1,4 +1,4 @@
-find_package(doctest REQUIRED)
+kbcc_require(doctest doctest-dev doctest)
 
 add_library(kbcc-test-main OBJECT support/main.cpp)
 target_link_libraries(kbcc-test-main PUBLIC kbcc::kbcc doctest::doctest)
@@ -15,6 +15,7 @@ target_compile_definitions(kbcc-test-main PUBLIC
 # place of their own. Names at file scope must then differ across the bundle. The first bundle
 # runs as FOLDER-NAME, any other as FOLDER-NAME-B. These bundles have flags of their own:
 set(flags_core -O1)
+set(flags_io -O0)
 set(flags_unoptimized -O0)
 set(flags_fast-math -O2 -ffast-math)
 
@@ -69,3 +70,14 @@ endforeach()
 
 add_test(NAME docs-snippets COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR}
   -P ${CMAKE_CURRENT_SOURCE_DIR}/docs/snippets.cmake)
+
+# The file formats are checked against FANN itself.
+kbcc_require(nlohmann_json nlohmann-json3-dev nlohmann_json)
+find_library(KBCC_FANN_LIBRARY floatfann)
+if(NOT KBCC_FANN_LIBRARY)
+  message(FATAL_ERROR "kbcc's tests need FANN: install libfann-dev (Debian, Ubuntu).")
+endif()
+foreach(program tests-io test-io-fann_network test-io-model_file)
+  target_link_libraries(${program} PRIVATE nlohmann_json::nlohmann_json ${KBCC_FANN_LIBRARY})
+  target_compile_definitions(${program} PRIVATE KBCC_MODELS_DIR="${CMAKE_CURRENT_SOURCE_DIR}/io/models")
+endforeach()

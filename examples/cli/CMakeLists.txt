@@ -1,6 +1,12 @@
-find_package(CLI11 REQUIRED)
+kbcc_require(CLI11 libcli11-dev cli11)
+find_path(KBCC_PROTOZERO_DIR protozero/pbf_writer.hpp)
+if(NOT KBCC_PROTOZERO_DIR)
+  message(FATAL_ERROR "The kbcc program needs protozero: install libprotozero-dev (Debian, Ubuntu).")
+endif()
 
 add_executable(kbcc-cli main.cpp train.cpp use.cpp files.cpp report.cpp)
+target_sources(kbcc-cli PRIVATE export.cpp)
+target_include_directories(kbcc-cli SYSTEM PRIVATE ${KBCC_PROTOZERO_DIR})
 set_target_properties(kbcc-cli PROPERTIES OUTPUT_NAME kbcc)
 target_compile_definitions(kbcc-cli PRIVATE KBCC_VERSION="${PROJECT_VERSION}")
 target_link_libraries(kbcc-cli PRIVATE kbcc::kbcc CLI11::CLI11 nlohmann_json::nlohmann_json)

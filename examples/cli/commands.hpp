@@ -28,6 +28,12 @@ struct train_call {
   bool paper = false, exact = false, direct = false, prune = false, json = false;
 };
 
+struct export_call {
+  std::string model, output;
+  std::optional<std::string> prefix;
+};
+
+void export_model(const export_call& call);
 void train(const train_call& call);
 void predict(const std::string& model, const std::string& data);
 void test(const std::string& model, const std::string& data, bool json);

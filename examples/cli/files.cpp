@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include <kbcc/io/fann_network.hpp>
 #include <kbcc/io/json.hpp>
 #include <kbcc/io/read_table.hpp>
 
@@ -11,7 +12,18 @@ namespace cli {
 
 kbcc::table read_table(const std::string& path) { return kbcc::read_table(path); }
 
-kbcc::model<> load_model(const std::string& path) { return kbcc::load(path); }
+kbcc::model<> load_model(const std::string& path) {
+  const std::string text = kbcc::detail::read_file(path);
+  return kbcc::is_fann_network(text) ? kbcc::parse_fann_network(text, path)
+                                     : kbcc::parse_model(text, {}, path);
+}
+
+kbcc::model<> load_model(const std::string& path, const kbcc::table& rows) {
+  const kbcc::model<> model = load_model(path);
+  const std::size_t classes = rows.columns() == 0 ? 0 : rows.cells(rows.columns() - 1).one_of;
+  return classes > 1 && model.encoding().targets.size() == classes ? kbcc::as_classifier(model)
+                                                                   : model;
+}
 
 void save_model(const kbcc::model<>& model, const std::string& path) { kbcc::save(model, path); }
 

@@ -8,7 +8,10 @@
 namespace cli {
 
 kbcc::table read_table(const std::string& path);
+/// kbcc's own file or FANN's, told apart by content.
 kbcc::model<> load_model(const std::string& path);
+/// A network with an output for each of the classes in FANN data comes as a classifier.
+kbcc::model<> load_model(const std::string& path, const kbcc::table& rows);
 void save_model(const kbcc::model<>& model, const std::string& path);
 
 /// Throws now what saving would throw after a long run, or if it would destroy one of `inputs`.

@@ -86,7 +86,7 @@ int run(int argc, char** argv) {
   std::string data;
   const auto on_model = [&](const char* name, const char* help, bool with_data) {
     CLI::App* command = app.add_subcommand(name, help);
-    command->add_option("MODEL", model, "A saved model")->required();
+    command->add_option("MODEL", model, "A saved model, or a FANN network")->required();
     if (with_data) command->add_option("DATA", data, "A text table, or FANN data")->required();
     return command;
   };
@@ -97,6 +97,15 @@ int run(int argc, char** argv) {
       ->callback([&] { cli::test(model, data, call.json); })
       ->add_flag("--json", call.json, "Print the scores as JSON");
   on_model("inspect", "Describe a model", false)->callback([&] { cli::inspect(model); });
+
+  cli::export_call exported;
+  CLI::App& exports = *app.add_subcommand("export", "Write a model in another format");
+  exports.add_option("MODEL", exported.model, "A saved model, or a FANN network")->required();
+  exports.add_option("-o,--output", exported.output, "By extension: .onnx .c .net .svg .dot .json")
+      ->type_name("FILE")
+      ->required();
+  exports.add_option("--prefix", exported.prefix, "Of the names in a .c file; default: model");
+  exports.callback([&] { cli::export_model(exported); });
 
   std::optional<std::size_t> size;
   CLI::App& generate =

@@ -104,9 +104,9 @@ void train(const train_call& call) {
     options.sources.emplace_back(std::filesystem::path(path).stem().string(), load_model(path),
                                  copies);
   }
-  if (!call.from.empty()) options.from = load_model(call.from);
   if (!call.validation.empty()) options.validation = read_table(call.validation);
   const kbcc::table rows = read_table(call.data);
+  if (!call.from.empty()) options.from = load_model(call.from, rows);
   const auto test_rows = call.test.empty() ? std::nullopt : std::optional(read_table(call.test));
 
   std::optional<watch> terminal(std::in_place);

@@ -85,8 +85,8 @@ void predict(const std::string& model_path, const std::string& data) {
 }
 
 void test(const std::string& model_path, const std::string& data, bool json) {
-  const kbcc::model<> model = load_model(model_path);
-  const kbcc::evaluation scores = kbcc::evaluate(model, read_table(data));
+  const kbcc::table rows = read_table(data);
+  const kbcc::evaluation scores = kbcc::evaluate(load_model(model_path, rows), rows);
   print_notes(scores.notes);
   print(scores, json);
 }

@@ -12,5 +12,9 @@ constexpr std::size_t nesting = 1000;
 constexpr std::size_t values = std::size_t{1} << 20;
 /// Weights of one block, or of one candidate pool.
 constexpr std::size_t weights = std::size_t{1} << 28;
+/// What may be added to a file's own contents where a format cannot share a source, or a block
+/// must hold a sparse layer's absent weights.
+constexpr std::size_t expanded_blocks = std::size_t{1} << 15;
+constexpr std::size_t expanded_weights = std::size_t{1} << 21;
 
 }  // namespace kbcc::limits

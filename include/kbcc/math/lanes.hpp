@@ -104,9 +104,10 @@ struct lanes {
 template <class T>
 concept vector_lanes = std::same_as<T, lanes<typename T::value_type, T::width>>;
 
-/// What a policy's formulas are written over: one real, or lanes of them.
+/// What a policy's formulas are written over: one real, lanes of them, or the symbol with which an
+/// export reads a formula.
 template <class T>
-concept number = real<T> || vector_lanes<T>;
+concept number = real<T> || vector_lanes<T> || T::is_symbol;
 
 /// The `T` against which the policy concepts check a formula.
 using sample_lanes = lanes<float, 4>;

@@ -58,6 +58,9 @@ class decoder {
       class_values_[k] = static_cast<double>(k);
   }
 
+  /// What `predict` answers for each class.
+  [[nodiscard]] const std::vector<double>& class_values() const { return class_values_; }
+
   /// The numbers in one row's answer.
   [[nodiscard]] std::size_t width(answer_kind kind) const {
     if (kind != answer_kind::prediction && class_values_.empty())

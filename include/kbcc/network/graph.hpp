@@ -125,9 +125,11 @@ class graph {
   void place(const block<Real>& added) {
     std::size_t layer = 1;
     const column_range reads = added.reads();
-    for (auto earlier = places_.rbegin();
-         earlier != places_.rend() && earlier->values.end() > reads.first; ++earlier)
-      if (earlier->values.first < reads.end()) layer = std::max(layer, earlier->layer + 1);
+    auto earlier = std::partition_point(places_.begin(), places_.end(), [&](const placement& each) {
+      return each.values.end() <= reads.first;
+    });
+    for (; earlier != places_.end() && earlier->values.first < reads.end(); ++earlier)
+      layer = std::max(layer, earlier->layer + 1);
     const std::size_t scratch = added.function()->scratch_columns();
     places_.push_back({{columns_, added.outputs()}, held_, scratch, layer});
     columns_ += added.outputs();

@@ -11,7 +11,8 @@ struct tanh {
 
   template <number T>
   [[gnu::always_inline]] T value(const T& net) const {
-    return kbcc::tanh(net);
+    using kbcc::tanh;
+    return tanh(net);
   }
   template <number T>
   [[gnu::always_inline]] T slope(const T& /*net*/, const T& v) const {

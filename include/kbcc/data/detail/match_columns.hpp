@@ -48,7 +48,11 @@ inline std::vector<std::vector<std::string>> layouts(const encoding& how, bool w
 /// An index past the last column stands for a blank one that was taken for trailing separators.
 inline std::optional<index_list> match_by_position(const encoding& how, const table& data,
                                                    bool with_targets) {
-  const auto choices = layouts(how, with_targets);
+  auto choices = layouts(how, with_targets);
+  // FANN data's one-of-n outputs are one column here, though its networks have n targets.
+  if (!with_targets && data.columns() > 0 && how.targets.size() > 1 &&
+      data.cells(data.columns() - 1).one_of == how.targets.size())
+    choices.emplace_back(wanted_names(how, false)).push_back(how.targets[0].name);
   for (std::size_t blank = 0; blank <= data.origin().blank_columns; ++blank) {
     for (const auto& layout : choices) {
       if (layout.size() != data.columns() + blank) continue;

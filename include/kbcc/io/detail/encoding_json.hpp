@@ -36,6 +36,8 @@ inline encoding read_encoding(const json_field& from) {
     input_column& column = how.inputs.emplace_back(input_column{
         .name = each["name"].text(), .scale = scale(each), .fill = each["fill"].numbers()});
     if (each.has("categories")) column.categories = each["categories"].texts();
+    if (!column.fill.empty() && each["fill"].numbers<float>().size() != column.width())
+      each["fill"].refuse("expected ", column.width(), " values, got ", column.fill.size());
     if (each.has("letter")) column.letter = each["letter"].count();
   }
   for (const json_field& each : from["targets"].items())

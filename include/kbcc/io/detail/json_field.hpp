@@ -7,6 +7,10 @@
 #include <utility>
 #include <vector>
 
+#if !__has_include(<nlohmann/json.hpp>)
+#error \
+    "kbcc/io/json.hpp needs nlohmann/json: install nlohmann-json3-dev (Debian) or nlohmann_json (conda-forge)"
+#endif
 #include <nlohmann/json.hpp>
 
 #include <kbcc/error.hpp>

@@ -11,6 +11,7 @@
 
 #include <kbcc/io/detail/model_writer.hpp>
 #include <kbcc/network/named_unit.hpp>
+#include <kbcc/unit/fann.hpp>
 
 namespace kbcc::detail {
 
@@ -110,6 +111,8 @@ class model_reader {
     }
     if (named)
       from.refuse("'", name, "' was saved with other parameters than the one supplied has");
+    if (name == unit::fann::name)
+      return at_place(from, [&] { return function<Real>(unit::fann(parameters)); });
     const std::optional<function<Real>> unit = named_unit<Real>(name);
     if (!unit || !parameters.empty())
       from.refuse("'", name, "' is a program's own unit or source: supply it when loading");

@@ -1,0 +1,63 @@
+#include <algorithm>
+#include <cctype>
+#include <filesystem>
+#include <functional>
+#include <iostream>
+#include <map>
+
+#include <kbcc/io/c.hpp>
+#include <kbcc/io/dot.hpp>
+#include <kbcc/io/fann_network.hpp>
+#include <kbcc/io/onnx.hpp>
+
+#include "commands.hpp"
+#include "files.hpp"
+
+namespace cli {
+namespace {
+
+using writer = std::function<void(const kbcc::model<>&)>;
+
+void write_fann(const kbcc::model<>& model, const std::string& path) {
+  const std::string text = kbcc::format_fann_network(model);
+  kbcc::detail::write_file(path, text);
+  if (text.find("scale_included=1") != std::string::npos)
+    std::cerr << "Note: call fann_scale_input before fann_run, and fann_descale_output after it.\n";
+}
+
+/// By extension.
+std::map<std::string, writer> writers(const export_call& call, const kbcc::c_options& c) {
+  const std::string& path = call.output;
+  return {
+      {".c", [&](const auto& model) { kbcc::save_c(model, path, c); }},
+      {".dot", [&](const auto& model) { kbcc::save_dot(model, path); }},
+      {".json", [&](const auto& model) { save_model(model, path); }},
+      {".net", [&](const auto& model) { write_fann(model, path); }},
+      {".onnx", [&](const auto& model) { kbcc::save_onnx(model, path); }},
+  };
+}
+
+}  // namespace
+
+void export_model(const export_call& call) {
+  std::string extension = std::filesystem::path(call.output).extension().string();
+  for (char& c : extension) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  kbcc::c_options c;
+  const std::map<std::string, writer> known = writers(call, c);
+  if (!known.contains(extension)) {
+    std::string list;
+    for (const auto& each : known) list += " " + each.first;
+    throw wrong_call("the name " + call.output + " must end in one of" + list);
+  }
+  if (call.prefix && extension != ".c") throw wrong_call("--prefix applies only to a .c file");
+  c.prefix = call.prefix.value_or(c.prefix);
+  try {
+    c.validate();
+  } catch (const kbcc::error& fault) {
+    throw wrong_call(fault.what());
+  }
+  check_output(call.output, {call.model});
+  known.at(extension)(load_model(call.model));
+}
+
+}  // namespace cli
