@@ -11,6 +11,12 @@
 #include <kbcc/network/function.hpp>
 
 namespace kbcc {
+namespace detail {
+
+// Built in the member's initialiser, it makes g++ 12 crash.
+inline std::vector<std::size_t> no_inputs() { return {}; }
+
+}  // namespace detail
 
 /// One entry in a pool's list: a unit or a source, and how many copies of it compete.
 template <real Real = float>
@@ -29,7 +35,7 @@ struct candidate {
   /// for each of the network's inputs and then an offset.
   xt::xtensor<Real, 2> input_map{};
   /// The network's inputs, by index, to which it is not connected.
-  std::vector<std::size_t> masked_inputs{};
+  std::vector<std::size_t> masked_inputs = detail::no_inputs();
 
   [[nodiscard]] bool is_source() const { return function->kind() == function_kind::source; }
   /// The net inputs of one copy.
