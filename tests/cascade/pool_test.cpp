@@ -140,7 +140,7 @@ TEST_CASE("the best of a mixed pool is installed, with weights against its covar
   }
 }
 
-TEST_CASE("a sibling joins the deepest layer, and a descendant's score counts 0.8") {
+TEST_CASE("a sibling joins the deepest layer, and a descendant's covariance counts 0.8") {
   const std::vector<kbcc::candidate<double>> entries{
       {.function = kbcc::unit::sigmoid{}, .copies = 2, .sibling = true},
       {kbcc::unit::sigmoid{}, 2}};
@@ -152,7 +152,7 @@ TEST_CASE("a sibling joins the deepest layer, and a descendant's score counts 0.
     for (std::size_t c = 0; c < 4; ++c) CHECK(pool.merit(c) <= pool.merit(*pool.best()));
     const double factor = pool.merit(*pool.best()) / pool.scores()[*pool.best()];
     const bool sibling = trainer.recruit_best().candidate == 0 && round > 0;
-    support::check_close(factor, sibling || round == 0 ? 1 : 0.8, 1e-12);
+    support::check_close(factor, sibling || round == 0 ? 1 : 0.8 * 0.8, 1e-12);
     if (!sibling) {
       ++layers;
       deepest_starts = 3 + round;

@@ -36,6 +36,8 @@ class objective {
     bool two_passes = false;
     /// Whether the score is a mean over rows, and the seeds are those of the sum.
     bool per_row = false;
+    /// Whether the score grows as the square of a copy's covariance with the error.
+    bool squared = false;
   };
 
   virtual ~objective() = default;

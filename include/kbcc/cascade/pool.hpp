@@ -53,7 +53,7 @@ struct pool_options {
   bias_options<Bias> bias{};  // on a copy's incoming weights; its penalty comes off the score
   phase_options phase{.change = 0.03};
   std::size_t batch = all_rows;    // rows a step, for a score that is a mean over rows
-  double descendant_factor = 0.8;  // on the other copies' scores, where siblings compete
+  double descendant_factor = 0.8;  // on the others' covariances, where siblings compete
 
   void validate(std::size_t network_inputs) const {
     if (candidates.empty()) detail::fail("the pool has no candidates");
@@ -140,7 +140,9 @@ class candidate_pool {
   /// A copy's score as it counts in the choice.
   [[nodiscard]] double merit(std::size_t copy) const {
     const double score = phase_.scores[copy];
-    return score > 0 ? score * phase_.layout.copies[copy].preference : score;
+    // Baluja and Fahlman's factor is on the covariance itself.
+    const double factor = phase_.layout.copies[copy].preference;
+    return score > 0 ? score * factor * (phase_.needs.squared ? factor : 1) : score;
   }
 
   /// Freezes a copy into the network, after which the pool is of no more use.

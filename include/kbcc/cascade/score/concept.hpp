@@ -9,7 +9,8 @@ namespace kbcc {
 
 /// A score of C, the covariances (as plain sums over rows) of a candidate's K values with the O
 /// error signals, O to a value. `evaluate` returns it and writes its derivative by each entry.
-/// The pool divides both by the signals' sum of squares.
+/// The pool divides both by the signals' sum of squares. One that grows as the square of C declares
+/// `squared`.
 template <class S>
 concept covariance_score =
     requires(const S score, std::span<const double> covariances, std::span<double> slopes) {

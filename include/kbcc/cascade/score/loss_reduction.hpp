@@ -48,7 +48,8 @@ struct loss_reduction {
     [[nodiscard]] typename detail::objective<Real>::needs needed() const override {
       return {.sums = weights_.size() + heads_.size() * state_.sum_count,
               .scratch_columns = 5 * old_.width + 1,
-              .per_row = true};
+              .per_row = true,
+              .squared = true};
     }
     std::span<Real> parameters() override { return weights_; }
     void fix(detail::fixed_weights<Real>& own) override {

@@ -57,7 +57,8 @@ class projected_covariance::objective final : public detail::objective<Real> {
   [[nodiscard]] typename detail::objective<Real>::needs needed() const override {
     return {.sums = spanned_.size() + pull_.size() + push_.size(),
             .scratch_columns = outputs_ + 1 + layout_.values,
-            .two_passes = true};
+            .two_passes = true,
+            .squared = true};
   }
 
   /// The sums are X' h v, then C, then each copy's v' h v.
