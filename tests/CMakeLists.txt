@@ -68,6 +68,11 @@ foreach(source IN LISTS sources)
   endforeach()
 endforeach()
 
+# For scripts/check_components.py, which needs NumPy.
+kbcc_require(nlohmann_json nlohmann-json3-dev nlohmann_json)
+add_executable(components-dump EXCLUDE_FROM_ALL analysis/components_dump.cpp)
+target_link_libraries(components-dump PRIVATE kbcc::kbcc nlohmann_json::nlohmann_json)
+
 add_test(NAME docs-snippets COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR}
   -P ${CMAKE_CURRENT_SOURCE_DIR}/docs/snippets.cmake)
 
