@@ -1,3 +1,4 @@
+models=$(cd "$(dirname "$0")/../io/models" && pwd)
 source "$(dirname "$0")/lib.sh"
 
 awk 'BEGIN { print "size,colour,*/ cost"
@@ -37,15 +38,7 @@ refuses 2 'overwrite' export cost.json -o cost.json
 
 # A FANN network is a MODEL everywhere. This one has an output for each class of exclusive or.
 printf '4 2 2\n0 0\n1 0\n0 1\n0 1\n1 0\n0 1\n1 1\n1 0\n' >xor.data
-cat >xor.net <<'END'
-FANN_FLO_2.1
-num_layers=3
-connection_rate=1
-network_type=0
-layer_sizes=3 3 3
-neurons (n, f, k)=(0, 0, 0) (0, 0, 0) (0, 0, 0) (3, 4, 1) (3, 4, 1) (0, 0, 0) (3, 4, 1) (3, 4, 1) (0, 0, 0)
-connections (n, w)=(0, 8) (1, 8) (2, -4) (0, 8) (1, 8) (2, -12) (3, -8) (4, 8) (5, 4) (3, 8) (4, -8) (5, -4)
-END
+cp "$models/xor.net" .
 prints '^0,1$' predict xor.net xor.data
 prints '"accuracy":1.0' test xor.net xor.data --json
 prints 'Hidden units: +2' inspect xor.net

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <map>
+#include <numbers>
 #include <string>
 #include <utility>
 #include <vector>
@@ -81,11 +82,18 @@ class onnx_network {
     return formula->second.spell(
         [&](const symbol::node& node, const std::vector<std::string>& operands) {
           if (node.operation == symbol::argument) return net;
-          if (node.operation != symbol::constant) return graph_.node(node.operation, operands);
-          const auto [place, added] = constants_.try_emplace(node.value);
-          if (added) place->second = graph_.scalar(type, node.value);
-          return place->second;
+          if (node.operation == symbol::constant) return scalar(node.value);
+          if (node.operation == "Cos" && type == onnx_type::float64)  // which ONNX Runtime lacks
+            return graph_.node("Sin",
+                               {graph_.node("Add", {operands[0], scalar(std::numbers::pi / 2)})});
+          return graph_.node(node.operation, operands);
         });
+  }
+
+  std::string scalar(double value) {
+    const auto [place, added] = constants_.try_emplace(value);
+    if (added) place->second = graph_.scalar(type, value);
+    return place->second;
   }
 
   onnx_graph& graph_;

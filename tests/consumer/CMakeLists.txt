@@ -1,0 +1,30 @@
+# Someone else's project, which scripts/check-consumers copies out of the checkout. It takes kbcc
+# from KBCC_URL or KBCC_FOLDER if one is given, and otherwise from an installed package.
+cmake_minimum_required(VERSION 3.25)
+project(consumer LANGUAGES CXX)
+enable_testing()
+
+if(KBCC_URL)
+  include(FetchContent)
+  FetchContent_Declare(kbcc GIT_REPOSITORY ${KBCC_URL} GIT_TAG ${KBCC_TAG})
+  FetchContent_MakeAvailable(kbcc)
+elseif(KBCC_FOLDER)
+  add_subdirectory(${KBCC_FOLDER} kbcc)
+elseif(KBCC_PREDICT_ONLY)
+  find_package(kbcc 0.1 REQUIRED COMPONENTS predict)
+else()
+  find_package(kbcc 0.1 REQUIRED)
+endif()
+
+if(KBCC_PREDICT_ONLY)
+  add_executable(consumer predict.cpp)
+  target_link_libraries(consumer PRIVATE kbcc::predict)
+else()
+  add_executable(consumer train.cpp)
+  target_link_libraries(consumer PRIVATE kbcc::kbcc)
+endif()
+
+get_directory_property(options COMPILE_OPTIONS)
+if(options OR CMAKE_BUILD_TYPE OR CMAKE_CXX_STANDARD OR TARGET kbcc-cli OR TARGET kbcc-test-main)
+  message(FATAL_ERROR "kbcc changed this project's settings, or added its own programs")
+endif()
