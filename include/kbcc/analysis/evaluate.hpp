@@ -55,7 +55,12 @@ class evaluator {
   void add(const model<Real>& trained, const table& given) {
     encoding how = trained.encoding();
     how.classes = names_.classes;
-    const encoded_rows<Real> rows = encode<Real>(how, given);
+    add(trained, encode<Real>(how, given));
+  }
+
+  /// The rows' `class_of` counts among the classes of `names`.
+  template <real Real>
+  void add(const model<Real>& trained, const encoded_rows<Real>& rows) {
     result_.notes.insert(result_.notes.end(), rows.notes.begin(), rows.notes.end());
     if (result_.task == task::classify) return add_classes(trained, rows);
     const auto predicted = trained.answer_encoded(rows.data.inputs, answer_kind::prediction);
@@ -136,7 +141,23 @@ evaluation evaluate(const model<Real>& trained, const table& rows) {
 
 template <real Real, number_matrix X, targets Y>
 evaluation evaluate(const model<Real>& trained, const X& x, const Y& y) {
-  return evaluate(trained, make_table(x, y));
+  const encoding& how = trained.encoding();
+  const detail::row_reader<double> raw(x, how.inputs.size());
+  encoding numbers = detail::plain_encoding(how.inputs.size(), how.targets.size());
+  numbers.classes = how.classes;
+  for (std::size_t o = 0; o < how.targets.size(); ++o)
+    numbers.targets[o].scale = how.targets[o].scale;
+  for (std::size_t c = 0; c < how.inputs.size(); ++c) numbers.inputs[c].scale = how.inputs[c].scale;
+  encoded_rows<Real> rows = encode<Real>(numbers, make_table(x, y));
+
+  const std::size_t width = how.network_inputs();
+  rows.data.inputs.resize({rows.rows.size(), width});
+  for (std::size_t r = 0; r < rows.rows.size(); ++r)
+    encode_row(how, std::span(raw.row(rows.rows[r]), how.inputs.size()),
+               std::span(&rows.data.inputs(r, 0), width));
+  detail::evaluator sum(how);
+  sum.add(trained, rows);
+  return sum.result();
 }
 
 }  // namespace kbcc
