@@ -19,3 +19,4 @@
 #include <kbcc/loss/all.hpp>
 #include <kbcc/optimizer/all.hpp>
 #include <kbcc/predict.hpp>
+#include <kbcc/rule/rules.hpp>

@@ -6,6 +6,7 @@
 
 #include <kbcc/analysis/lesion.hpp>
 #include <kbcc/fit/detail/search.hpp>
+#include <kbcc/fit/detail/transfer.hpp>
 #include <kbcc/fit/fitted.hpp>
 #include <kbcc/fit/options.hpp>
 
@@ -41,10 +42,21 @@ outcome<Real> default_recipe(session<Real>& run, const table& rows) {
 }
 
 template <real Real>
+outcome<Real> chosen_cascade(session<Real>& run, const table& rows) {
+  const fit_options<Real>& options = run.options;
+  const bool informed = options.from || !options.sources.empty();
+  if (informed && !options.paper && !options.exact && !calls_for_exact(run.task, 5))
+    return search_with_knowledge(run);
+  for (const knowledge<Real>& each : options.sources)
+    run.pooled_sources.push_back(source_candidate(each.function, each.copies,
+                                                  options.direct || !options.paper, run.task.how));
+  return options.paper ? paper_cascade(run) : default_recipe(run, rows);
+}
+
+template <real Real>
 outcome<Real> chosen_recipe(session<Real>& run, const table& rows) {
   const fit_options<Real>& options = run.options;
-  if (options.method == method::cascade)
-    return options.paper ? paper_cascade(run) : default_recipe(run, rows);
+  if (options.method == method::cascade) return chosen_cascade(run, rows);
   outcome<Real> learned =
       options.paper    ? paper_backprop(run)
       : options.epochs ? backprop_for_epochs(run)

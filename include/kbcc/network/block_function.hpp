@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -39,6 +40,8 @@ class block_function {
   [[nodiscard]] virtual std::vector<double> parameters() const { return {}; }
   [[nodiscard]] virtual std::size_t inputs() const { return 1; }
   [[nodiscard]] virtual std::size_t outputs() const { return 1; }
+  /// The table's columns that a formula reads; none if it takes them by position.
+  [[nodiscard]] virtual std::vector<std::string> input_names() const { return {}; }
   [[nodiscard]] virtual std::size_t scratch_columns() const { return 0; }
   /// How many networks lie one inside another here.
   [[nodiscard]] virtual std::size_t nesting() const { return 0; }

@@ -16,6 +16,7 @@ namespace kbcc {
 
 /// A user's function of one row. It may also have `backward(in, seeds, in_seeds)`, which writes
 /// the sum over outputs of seed times derivative for each input; else central differences serve.
+/// And it may have `columns`, the names by which `fit` finds its inputs in a table.
 template <class S, class Real>
 concept source_policy = std::copy_constructible<S> &&
                         requires(const S formula, std::span<const Real> in, std::span<Real> out) {
@@ -33,12 +34,20 @@ class formula_source final : public block_function<Real> {
   explicit formula_source(Formula formula) : formula_(std::move(formula)) {
     check_count("a source's number of inputs", inputs(), limits::values);
     check_count("a source's number of outputs", outputs(), limits::values);
+    if (const std::size_t named = input_names().size(); named != 0 && named != inputs())
+      fail("the source '", name(), "' has ", inputs(), " inputs, but names ", named, " columns");
   }
 
   [[nodiscard]] std::string_view name() const override { return formula_.name; }
   [[nodiscard]] std::vector<double> parameters() const override { return parameters_of(formula_); }
   [[nodiscard]] std::size_t inputs() const override { return formula_.inputs; }
   [[nodiscard]] std::size_t outputs() const override { return formula_.outputs; }
+  [[nodiscard]] std::vector<std::string> input_names() const override {
+    if constexpr (requires { formula_.columns.begin(); })
+      return {formula_.columns.begin(), formula_.columns.end()};
+    else
+      return {};
+  }
   [[nodiscard]] std::size_t scratch_columns() const override { return 2 * (inputs() + outputs()); }
 
   void forward(const activation<Real>& pass) const override {

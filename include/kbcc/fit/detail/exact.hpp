@@ -14,10 +14,10 @@ namespace kbcc::detail {
 /// Whether holding rows out could tell nothing: there are too few, or they are the whole truth
 /// table of a few two-valued inputs, so that no other row exists.
 template <real Real>
-bool calls_for_exact(const problem<Real>& task) {
+bool calls_for_exact(const problem<Real>& task, std::size_t fewest_for_classes = 10) {
   const dataset<Real>& data = task.data;
   if (task.validation) return false;
-  if (data.rows() < (task.classifies() ? 10U : 5U)) return true;
+  if (data.rows() < (task.classifies() ? fewest_for_classes : 5U)) return true;
   if (data.rows() > 64 || task.how.inputs.size() > 6) return false;
   for (std::size_t c = 0; c < data.inputs.shape(1); ++c) {
     std::vector<Real> values;

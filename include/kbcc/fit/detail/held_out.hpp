@@ -56,6 +56,7 @@ template <real Real>
 class held_out {
  public:
   explicit held_out(session<Real>& run) : run_(run) {
+    run.time_share = 0.5;
     const dataset<Real>& data = run.task.data;
     if (run.task.validation) {
       folds_.push_back({data, *run.task.validation});

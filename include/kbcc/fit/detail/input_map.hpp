@@ -17,7 +17,7 @@ namespace kbcc::detail {
 template <real Real>
 struct input_map {
   xt::xtensor<Real, 2> weights;  // as `candidate::input_map`
-  std::size_t matched = 0;       // of the source's columns
+
   std::vector<std::string> missing{};
 
   input_map(const encoding& wanted, const encoding& given)
@@ -31,7 +31,13 @@ struct input_map {
       names.push_back(column.name);
     }
     const lookup by_name(names, fold_name);
-    const bool named = wanted.has_header && given.has_header;
+    const auto shared = [&](const input_column& column) {
+      return by_name(column.name) != not_found;
+    };
+    // A source may also name the columns of a table with no header, by their numbers.
+
+    const bool named =
+        wanted.has_header && (given.has_header || std::ranges::all_of(wanted.inputs, shared));
     std::size_t row = 0;
     for (std::size_t c = 0; c < wanted.inputs.size(); row += wanted.inputs[c++].width()) {
       const input_column& column = wanted.inputs[c];
@@ -39,7 +45,7 @@ struct input_map {
       if (found < names.size() &&
           column.categories.empty() == given.inputs[found].categories.empty()) {
         connect(column, row, given.inputs[found], starts[found]);
-        ++matched;
+
       } else {
         for (std::size_t k = 0; k < column.width() && k < column.fill.size(); ++k)
           offset(row + k) = static_cast<Real>(column.fill[k]);
@@ -59,9 +65,12 @@ struct input_map {
       return;
     }
     const lookup by_label(from.categories, fold_label);
-    for (std::size_t k = 0; k < to.width(); ++k)
+    for (std::size_t k = 0; k < to.width(); ++k) {
       if (const std::size_t same = by_label(to.categories[k]); same < from.width())
         weights(row + k, first + same) = 1;
+      else
+        missing.push_back(concat(to.name, " = ", to.categories[k]));
+    }
   }
 };
 
@@ -70,7 +79,11 @@ template <real Real>
 encoding encoding_of(const function<Real>& source) {
   const network_source<Real>* nested = as_network(source);
   if (nested && nested->encoding()) return *nested->encoding();
-  return plain_encoding(source->inputs(), source->outputs());
+  encoding plain = plain_encoding(source->inputs(), source->outputs());
+  const std::vector<std::string> names = source->input_names();
+  plain.has_header = !names.empty();
+  for (std::size_t i = 0; i < names.size(); ++i) plain.inputs[i].name = names[i];
+  return plain;
 }
 
 /// A source as an entry in a pool, with one copy directly connected if `direct`.

@@ -5,7 +5,6 @@
 #include <utility>
 #include <vector>
 
-#include <kbcc/fit/detail/input_map.hpp>
 #include <kbcc/fit/detail/session.hpp>
 
 namespace kbcc::detail {
@@ -56,9 +55,7 @@ outcome<Real> paper_cascade(session<Real>& run) {
   const fit_options<Real>& options = run.options;
   auto settings = run.cascade_settings();
   if (!options.pool.empty()) settings.pool.candidates = options.pool;
-  for (const knowledge<Real>& each : options.sources)
-    settings.pool.candidates.push_back(
-        source_candidate(each.function, each.copies, options.direct, run.task.how));
+  for (const candidate<Real>& each : run.pooled_sources) settings.pool.candidates.push_back(each);
   settings.pool.optimizer = candidate_optimizer<optimizer::quickprop>();
   if (const auto bias = run.chosen_bias()) settings.bias = *bias;
 

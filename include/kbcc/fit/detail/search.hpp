@@ -10,11 +10,22 @@
 
 namespace kbcc::detail {
 
+/// A few rows cannot show significance, but can show a fit that chance would not give.
+template <real Real>
+bool has_signal(const trial<Real>& best, const trial<Real>& mean) {
+  return clearly_better(best, mean, 2) || best.error < 0.3 * mean.error;
+}
+
 /// Takes the winning trial on to all the rows. A run that is cut short keeps the fold's network.
 template <real Real>
 outcome<Real> finish_search(session<Real>& run, const trial<Real>& best, const trial<Real>& mean) {
   if (mean.error > 0) run.summary.held_out_error = best.error / mean.error;
   const bool hurried = run.interruption().has_value();
+  run.summary.no_signal = mean.error > 0 && !hurried && !has_signal(best, mean);
+  if (run.summary.no_signal)
+    run.summary.notes.emplace_back(
+        "No signal was found: held-out rows were not predicted clearly better than by their mean. "
+        "If the table is free of noise, ask for exact learning.");
   run.time_share = 1;
   lineage<Real> kept = best.folds.front();
   const std::size_t trials = run.summary.phases.size();
@@ -35,72 +46,66 @@ outcome<Real> finish_search(session<Real>& run, const trial<Real>& best, const t
   return {std::move(kept), run.interruption().value_or(reason), exact_goal(run.task)};
 }
 
-/// A few rows cannot show significance, but can show a fit that chance would not give.
+/// Where every search starts: the caller's model, or the answer that ignores the inputs.
 template <real Real>
-bool has_signal(const trial<Real>& best, const trial<Real>& mean) {
-  return clearly_better(best, mean, 2) || best.error < 0.3 * mean.error;
+trial<Real> first_trial(session<Real>& run, const held_out<Real>& rows) {
+  const auto constant = [](lineage<Real> grown, const dataset<Real>& data) {
+    return lineage<Real>{constant_answer(std::move(grown.net), data), std::move(grown.recruits)};
+  };
+  trial<Real> start = rows.starting_from(run.task.start);
+  if (run.options.from) return start;
+  start = rows.after(start, {}, constant);
+  start.finish = constant;
+  return start;
 }
 
+/// The best way to add hidden units: blocks, and for tables of few inputs sharper blocks and
+/// single units too.
 template <real Real>
-void report_no_signal(session<Real>& run) {
-  run.summary.no_signal = true;
-  run.summary.notes.emplace_back(
-      "No signal was found: held-out rows were predicted no better than by their mean.");
-}
-
-/// Output weights alone, then blocks, then single units where they might do better.
-template <real Real>
-trial<Real> best_growth(session<Real>& run, const held_out<Real>& rows, const trial<Real>& start,
-                        const trial<Real>& linear, const trial<Real>& mean) {
+trial<Real> best_with_units(session<Real>& run, const held_out<Real>& rows,
+                            const trial<Real>& start, const trial<Real>& linear,
+                            double mean_error) {
   trial<Real> best = linear;
   const auto consider = [&](trial<Real> rival, double standard_errors) {
     if (rival.finish && clearly_better(rival, best, standard_errors)) best = std::move(rival);
   };
-  if (linear.error < 1e-8 * mean.error) return best;
+  if (linear.error < 1e-8 * mean_error) return best;
   if (!run.options.pool.empty()) {
-    consider(unit_ladder(run, rows, start, 8), 0.5);
+    consider(unit_ladder(run, rows, start, 8), 0.25);
     return best;
   }
   consider(block_ladder(run, rows, linear), 0.25);
 
-  const dataset<Real>& data = run.task.data;
-  if (data.inputs.shape(1) <= 4 && best.error > 0.1 * mean.error)
-    consider(intricate_trial(run, rows, start), 1);
-  const std::size_t work = data.rows() * data.targets.shape(1);
-  const bool few_inputs = data.inputs.shape(1) <= 16;
+  const std::size_t inputs = run.task.start.inputs();
+  if (inputs <= 4 && best.error > 0.1 * mean_error) consider(intricate_trial(run, rows, start), 1);
+  const std::size_t work = run.task.data.targets.size();
   const bool small = work <= 500;
-  const bool unexplained = work <= 20'000 && best.error > 0.75 * mean.error;
-  if (few_inputs && (small || unexplained)) {
+  const bool unexplained = work <= 20'000 && best.error > 0.75 * mean_error;
+  if (inputs <= 16 && (small || unexplained)) {
+    const std::size_t patience = small ? (inputs <= 3 ? 10 : 4) : 2;
     // Sines extrapolate badly, so they must win by a wide margin.
-    trial<Real> units = unit_ladder(run, rows, start,
-                                    !small                      ? 2
-                                    : data.inputs.shape(1) <= 3 ? 10
-                                                                : 4);
+    trial<Real> units = unit_ladder(run, rows, start, patience);
     if (units.error < 0.7 * best.error) consider(std::move(units), 1);
   }
   return best;
 }
 
+/// Hidden units are kept only where there is a signal for them to have found.
+template <real Real>
+trial<Real> best_growth(session<Real>& run, const held_out<Real>& rows, const trial<Real>& start,
+                        const trial<Real>& mean) {
+  trial<Real> linear = output_ladder(run, rows, start);
+  trial<Real> best = best_with_units(run, rows, start, linear, mean.error);
+  if (!has_signal(best, mean)) best = std::move(linear);
+  if (best.error < start.error) return best;
+  return start;
+}
+
 template <real Real>
 outcome<Real> search_cascade(session<Real>& run) {
-  run.time_share = 0.5;
   const held_out<Real> rows(run);
   const trial<Real> mean = rows.mean_answer();
-  const auto constant = [](lineage<Real> grown, const dataset<Real>& data) {
-    return lineage<Real>{constant_answer(std::move(grown.net), data), std::move(grown.recruits)};
-  };
-  trial<Real> start = rows.starting_from(run.task.start);
-  if (!run.options.from) {
-    start = rows.after(start, {}, constant);
-    start.finish = constant;
-  }
-  const trial<Real> linear = output_ladder(run, rows, start);
-  trial<Real> best = best_growth(run, rows, start, linear, mean);
-  if (!has_signal(best, mean)) {
-    if (mean.error > 0 && !run.interruption()) report_no_signal(run);
-    best = linear;
-  }
-  return finish_search(run, best.error < start.error ? best : start, mean);
+  return finish_search(run, best_growth(run, rows, first_trial(run, rows), mean), mean);
 }
 
 template <real Real>
@@ -111,14 +116,12 @@ lineage<Real> default_layers(session<Real>& run) {
 /// Back-propagation of a given size; held-out rows choose what restrains it.
 template <real Real>
 outcome<Real> search_backprop(session<Real>& run) {
-  run.time_share = 0.5;
   const held_out<Real> rows(run);
   const trial<Real> mean = rows.mean_answer();
   trial<Real> best = restraint_ladder(run, rows, rows.starting_from(default_layers(run).net));
   best.finish = [&run, held = best.held](lineage<Real> grown, const dataset<Real>& data) {
     return settle(run, std::move(grown), data, held, 3);
   };
-  if (mean.error > 0 && !has_signal(best, mean) && !run.interruption()) report_no_signal(run);
   return finish_search(run, best, mean);
 }
 

@@ -50,6 +50,8 @@ class session {
   fit_summary summary;
   /// The share of `max_seconds` that may be spent for now; a search leaves some for the last fit.
   double time_share = 1;
+  /// The sources that compete in pools, beside the units.
+  std::vector<candidate<Real>> pooled_sources;
 
   session(const table& rows, const fit_options<Real>& chosen)
       : options(chosen),
@@ -108,10 +110,13 @@ class session {
   void recruit_best(any_cascade_trainer<Real>& trainer, lineage<Real>& grown, double error) {
     grown.recruits.push_back(trainer.recruit_best());
     grown.net = trainer.network();
+    announce(grown.net, grown.recruits.back(), error);
+  }
+
+  void announce(const network<Real>& net, const recruit& added, double error) {
     if (options.observer.on_recruit)
       options.observer.on_recruit(
-          {grown.net, phase_kind::input, epochs_, error, grown.recruits.back().score, &cancelled_},
-          grown.recruits.back());
+          {net, phase_kind::input, epochs_, error, added.score, &cancelled_}, added);
   }
 
   /// Notes that the phases from `first` on went into a network.

@@ -41,9 +41,7 @@ typename any_cascade_trainer<Real>::options single_unit_settings(session<Real>& 
   const typename fast_cascade_trainer<Real>::options fast = fast_cascade_options<Real>();
   auto settings = run.cascade_settings();
   settings.pool.candidates = run.options.pool.empty() ? mixed_units(run.task) : run.options.pool;
-  for (const knowledge<Real>& each : run.options.sources)
-    settings.pool.candidates.push_back(
-        source_candidate(each.function, each.copies, true, run.task.how));
+  for (const candidate<Real>& each : run.pooled_sources) settings.pool.candidates.push_back(each);
   settings.pool.score = fast.pool.score;
   settings.pool.optimizer = fast.pool.optimizer;
   settings.solver = fast.solver;
