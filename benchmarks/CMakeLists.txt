@@ -3,3 +3,6 @@ find_library(FANN_LIBRARY floatfann REQUIRED)
 
 add_executable(kbcc-benchmark micro/main.cpp micro/ours.cpp micro/fann.cpp)
 target_link_libraries(kbcc-benchmark PRIVATE kbcc::kbcc benchmark::benchmark ${FANN_LIBRARY})
+
+add_executable(kbcc-transfer transfer.cpp)
+target_link_libraries(kbcc-transfer PRIVATE kbcc-shared-fit)

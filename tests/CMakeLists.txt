@@ -36,6 +36,9 @@ function(add_to_bundle bundle source)
     add_executable(tests-${bundle})
     target_link_libraries(tests-${bundle} PRIVATE kbcc-test-main)
     target_compile_options(tests-${bundle} PRIVATE ${flags_${bundle}})
+    if(bundle STREQUAL "fit")
+      target_link_libraries(tests-fit PRIVATE kbcc-shared-fit)
+    endif()
     # clang-tidy sees each file through its own target.
     set_target_properties(tests-${bundle} PROPERTIES
       UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0 EXPORT_COMPILE_COMMANDS OFF)

@@ -1,0 +1,5 @@
+#pragma once
+
+#include <kbcc/fit/fit.hpp>
+
+extern template kbcc::fitted<float> kbcc::fit<float>(const table&, const fit_options<float>&);
