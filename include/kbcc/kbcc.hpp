@@ -20,3 +20,4 @@
 #include <kbcc/optimizer/all.hpp>
 #include <kbcc/predict.hpp>
 #include <kbcc/rule/rules.hpp>
+#include <kbcc/strength/all.hpp>

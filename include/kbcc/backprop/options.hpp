@@ -11,6 +11,7 @@
 #include <kbcc/loss/squared_error.hpp>
 #include <kbcc/network/network.hpp>
 #include <kbcc/optimizer/gradient_descent.hpp>
+#include <kbcc/strength/constant.hpp>
 #include <kbcc/training/batches.hpp>
 #include <kbcc/training/goal.hpp>
 #include <kbcc/unit/sigmoid.hpp>
@@ -32,7 +33,8 @@ std::size_t natural_batch(const Optimizer& optimizer) {
 }  // namespace detail
 
 /// The defaults are those of Hanson and Pratt's parity runs.
-template <real Real, bias_policy Bias, optimizer_policy Optimizer, loss_policy Loss>
+template <real Real, bias_policy Bias, optimizer_policy Optimizer, loss_policy Loss,
+          schedule_policy Schedule = strength::constant>
 struct backprop_options {
   // The network to make. A trainer that is given one ignores these four.
   std::vector<std::size_t> hidden{10};  // the width of each hidden layer
@@ -42,6 +44,7 @@ struct backprop_options {
 
   Optimizer optimizer{};
   bias_options<Bias> bias{};
+  Schedule schedule{};  // changes the bias's strength from epoch to epoch
   Loss loss{};
   std::size_t batch = detail::natural_batch(optimizer);  // rows a step, or `all_rows`
   bool shuffle = true;  // whether each epoch takes the rows in a new order
@@ -63,6 +66,7 @@ struct backprop_options {
   void validate() const {
     detail::validate_policy(optimizer);
     bias.validate();
+    detail::validate_policy(schedule);
     if (batch == 0) detail::fail("batch must be 1 or more, got 0");
     detail::check_not_negative("input_noise", input_noise);
     if (max_seconds) detail::check_positive("max_seconds", *max_seconds);

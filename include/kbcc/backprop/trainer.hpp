@@ -23,11 +23,11 @@ namespace kbcc {
 /// any network, a cascade too; the insides of sources stay as they are.
 template <real Real = float, bias_policy Bias = bias::none,
           optimizer_policy Optimizer = optimizer::gradient_descent,
-          loss_policy Loss = loss::squared_error>
+          loss_policy Loss = loss::squared_error, schedule_policy Schedule = strength::constant>
 class backprop_trainer
-    : public detail::weight_editor<backprop_trainer<Real, Bias, Optimizer, Loss>, Real> {
+    : public detail::weight_editor<backprop_trainer<Real, Bias, Optimizer, Loss, Schedule>, Real> {
  public:
-  using options = backprop_options<Real, Bias, Optimizer, Loss>;
+  using options = backprop_options<Real, Bias, Optimizer, Loss, Schedule>;
 
   /// Goes on from `start`. Give it rows by `set_data`, or one at a time by `learn`.
   explicit backprop_trainer(kbcc::network<Real> start, options chosen = {})
@@ -86,12 +86,12 @@ class backprop_trainer
     return error_.measure(net_);
   }
 
-  /// Takes effect from the next step.
+  /// That of the next step.
+  [[nodiscard]] double strength() const { return options_.bias.strength; }
+  /// Takes effect from the next step, and stands in for the one that the schedule started from.
   void set_strength(double strength) {
-    bias_options<Bias> changed = options_.bias;
-    changed.strength = strength;
-    changed.validate();
-    options_.bias = changed;
+    apply_strength(strength);
+    initial_strength_ = strength;
   }
 
   /// One step on one pattern, with no allocation. Returns the pattern's loss before the step.
@@ -154,8 +154,8 @@ class backprop_trainer
 
   /// For io/checkpoint.hpp: all but the options and the network.
   void exchange(detail::archive& io) {
-    io(error_, order_, noise_, anchor_, last_good_, random_, options_.bias.strength, epochs_,
-       seems_solved_);
+    io(error_, order_, noise_, anchor_, last_good_, random_, options_.bias.strength,
+       initial_strength_, epochs_, seems_solved_);
     for (std::size_t b = 0; b < memory_.size(); ++b) {
       io(memory_[b]);
       memory_[b].fixed.exchange(io, net_.parameters(b).size());
@@ -228,9 +228,24 @@ class backprop_trainer
            (static_cast<double>(epochs_) + static_cast<double>(batch) / steps) / limit);
     }
     ++epochs_;
+    follow_schedule(running, static_cast<double>(epochs_) / limit);
     if (last_good_.after_epoch(net_, running.loss, error_.set())) return running;
     for (detail::optimizer_state<Real>& each : memory_) each.forget();
     return std::nullopt;
+  }
+
+  void apply_strength(double strength) {
+    bias_options<Bias> changed = options_.bias;
+    changed.strength = strength;
+    changed.validate();
+    options_.bias = changed;
+  }
+
+  void follow_schedule(const training_error& running, double progress) {
+    const strength_state now{initial_strength_, strength(), progress, running.loss, running.solved};
+    const double next = detail::visit_policy(
+        options_.schedule, [&now](const auto& chosen) -> double { return chosen.next(now); });
+    if (next != now.current) apply_strength(next);
   }
 
   /// A short last batch is scaled as a full one, so that every row counts alike.
@@ -248,6 +263,7 @@ class backprop_trainer
   }
 
   options options_;
+  double initial_strength_ = options_.bias.strength;
   kbcc::network<Real> net_;
   random_generator random_;
   detail::network_error<Real> error_;

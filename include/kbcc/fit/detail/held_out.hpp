@@ -55,7 +55,7 @@ std::vector<double> mean_targets(const dataset<Real>& rows) {
 template <real Real>
 class held_out {
  public:
-  explicit held_out(session<Real>& run) : run_(run) {
+  explicit held_out(session<Real>& run, std::size_t enough = 250) : run_(run) {
     run.time_share = 0.5;
     const dataset<Real>& data = run.task.data;
     if (run.task.validation) {
@@ -71,7 +71,7 @@ class held_out {
       return std::clamp<std::size_t>((wanted * parts + among / 2) / std::max<std::size_t>(among, 1),
                                      1, parts);
     };
-    const std::size_t used = std::max(folds_for(250, rows), folds_for(60, uncommon(strata)));
+    const std::size_t used = std::max(folds_for(enough, rows), folds_for(60, uncommon(strata)));
     const std::vector<std::size_t> fold_of = assign_folds(strata, parts, run.next_seed());
     for (std::size_t f = 0; f < used; ++f) {
       const auto [training, held] = split_fold(fold_of, f);
