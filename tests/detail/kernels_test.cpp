@@ -5,6 +5,7 @@
 
 #include <kbcc/detail/affine.hpp>
 #include <kbcc/detail/buffer.hpp>
+#include <kbcc/detail/order.hpp>
 
 #include "support/numbers.hpp"
 
@@ -47,7 +48,7 @@ void on_random_shapes(void (*check)(operands<Real>&)) {
     kbcc::random_generator random(7);
     for (std::size_t trial = 0; trial < 40; ++trial) {
       const std::size_t rows = trial % 4 == 0 ? 0 : 1 + random.below(trial % 4 == 1 ? 256 : 40);
-      const kbcc::detail::affine_shape shape{1 + random.below(75), 1 + random.below(23)};
+      const kbcc::detail::affine_shape shape{1 + random.below(75), 1 + random.below(40)};
       INFO(kbcc::to_string(set).data(), ": ", rows, " x ", shape.reads, " x ", shape.width);
       operands<Real> job{set,
                          shape,
@@ -141,4 +142,38 @@ TEST_CASE_TEMPLATE("totals leave out the padding", Real, float, double) {
     support::check_close(sums[0], squares, support::rounding<Real>);
     CHECK(sums[1] == static_cast<Real>(x.rows * x.columns));
   });
+}
+
+TEST_CASE_TEMPLATE("rows turn into a tile and back, within their own memory", Real, float, double) {
+  on_random_shapes<Real>([](operands<Real>& job) {
+    const kbcc::tile<Real> x = job.in.tile;
+    const std::size_t count = x.rows * x.columns;
+    std::vector<Real> rows(count + 16, 7);
+    kbcc::detail::tile_to_rows(x, rows.data(), job.set);
+    CHECK(std::ranges::count(rows, 7) == 16);
+    rows.resize(count);
+    rows.shrink_to_fit();  // so that a sanitizer sees any read past the end
+
+    poisoned<Real> back = job.in;
+    std::ranges::fill(back.memory, 7);
+    kbcc::detail::rows_to_tile(rows.data(), back.tile, job.set);
+    std::size_t wrong = 0;
+    for (std::size_t r = 0; r < x.rows; ++r)
+      for (std::size_t c = 0; c < x.columns; ++c)
+        wrong += rows[r * x.columns + c] != x(r, c) || back.tile(r, c) != x(r, c);
+    CHECK(wrong == 0);
+    CHECK(back.memory[x.columns * x.stride] == 7);
+  });
+}
+
+TEST_CASE("indices sort as a stable sort has them") {
+  kbcc::random_generator random(3);
+  for (std::size_t count = 0; count < 70; ++count) {
+    const auto before = [](std::size_t a, std::size_t b) { return a % 7 < b % 7; };
+    std::vector<std::size_t> ours = random.permutation(count);
+    std::vector<std::size_t> standard = ours;
+    kbcc::detail::sort_indices(ours, before);
+    std::ranges::stable_sort(standard, before);
+    CHECK(ours == standard);
+  }
 }

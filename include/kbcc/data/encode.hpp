@@ -126,9 +126,24 @@ void encode_all_inputs(const encoding& how, const table& data, const index_list&
                        encoded_rows<Real>& result) {
   const std::size_t width = how.network_inputs();
   result.data.inputs = encoded_matrix<Real>(data, result.rows.size(), width);
-  Real* out = result.data.inputs.data();
-  for (std::size_t i = 0; i < how.inputs.size(); out += how.inputs[i++].width())
-    encode_input(how.inputs[i], data, columns[i], result.rows, out, width, result.notes);
+  const index_list& rows = result.rows;
+  // Columns of nothing but numbers need no notes, so they can go a few rows at a time.
+  for (std::size_t first = 0; first < rows.size(); first += rows_at_once) {
+    Real* out = result.data.inputs.data();
+    for (std::size_t i = 0; i < how.inputs.size(); out += how.inputs[i++].width()) {
+      const input_column& input = how.inputs[i];
+      const std::size_t c = columns[i];
+      if (c >= data.columns() || !input.categories.empty() || !data.cells(c).codes.empty() ||
+          !data.cells(c).doubt.empty()) {
+        if (first == 0) encode_input(input, data, c, rows, out, width, result.notes);
+        continue;
+      }
+      const double* const numbers = data.cells(c).numbers.data();
+      for (std::size_t r = first; r < std::min(first + rows_at_once, rows.size()); ++r)
+        if (!encode_number(input.scale, numbers[rows[r]], out + r * width))
+          encode_cell(data, rows[r], c, input.scale, out + r * width);  // names the cell
+    }
+  }
 }
 
 template <real Real>
@@ -170,6 +185,26 @@ std::vector<Real> row_weights(const table& data, std::size_t column, const index
   return weights;
 }
 
+/// `columns` is the table's column for each input, and then for each target.
+template <real Real>
+encoded_rows<Real> encode_columns(const encoding& how, const table& data, const index_list& columns,
+                                  std::string_view weight_column) {
+  const index_list targets(columns.begin() + std::ssize(how.inputs), columns.end());
+  for (const std::size_t c : targets)
+    if (c >= data.columns())
+      fail(data.origin().name, ": no row has a value for the target, column ", c + 1);
+  bool na_is_label = false;
+  for (const std::string& label : how.classes) na_is_label |= label == "NA";
+
+  encoded_rows<Real> result{.notes = data.origin().notes};
+  result.rows = rows_with_targets(data, targets, na_is_label, result.notes);
+  encode_all_inputs(how, data, columns, result);
+  encode_targets(how, data, targets, result);
+  if (!weight_column.empty())
+    result.data.weights = row_weights<Real>(data, data.find(weight_column), result.rows);
+  return result;
+}
+
 }  // namespace detail
 
 /// The table with its first line as header or as data, as the encoding's names and categories
@@ -200,21 +235,8 @@ encoded_rows<Real> encode(const encoding& how, const table& given,
   const table& data = corrected ? *corrected : given;
   detail::require_rows(data);
   if (how.targets.empty()) detail::fail("the encoding has no target");
-  const detail::index_list columns = detail::match_columns(how, data, true);
-  const detail::index_list targets(columns.begin() + std::ssize(how.inputs), columns.end());
-  for (const std::size_t c : targets)
-    if (c >= data.columns())
-      detail::fail(data.origin().name, ": no row has a value for the target, column ", c + 1);
-  bool na_is_label = false;
-  for (const std::string& label : how.classes) na_is_label |= label == "NA";
-
-  encoded_rows<Real> result{.notes = data.origin().notes};
-  result.rows = detail::rows_with_targets(data, targets, na_is_label, result.notes);
-  detail::encode_all_inputs(how, data, columns, result);
-  detail::encode_targets(how, data, targets, result);
-  if (!weight_column.empty())
-    result.data.weights = detail::row_weights<Real>(data, data.find(weight_column), result.rows);
-  return result;
+  return detail::encode_columns<Real>(how, data, detail::match_columns(how, data, true),
+                                      weight_column);
 }
 
 }  // namespace kbcc

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include <kbcc/data/dataset.hpp>
+#include <kbcc/detail/order.hpp>
 #include <kbcc/random.hpp>
 
 namespace kbcc::detail {
@@ -31,7 +32,7 @@ inline std::vector<std::size_t> assign_folds(std::span<const double> strata, std
                                              std::uint64_t seed) {
   random_generator random(seed);
   std::vector<std::size_t> order = random.permutation(strata.size());
-  std::ranges::stable_sort(order, {}, [&](std::size_t row) { return strata[row]; });
+  sort_indices(order, [&](std::size_t a, std::size_t b) { return strata[a] < strata[b]; });
   std::vector<std::size_t> deal = random.permutation(folds);
   std::vector<std::size_t> fold_of(strata.size());
   for (std::size_t i = 0; i < order.size(); ++i) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <optional>
 #include <span>
@@ -173,26 +174,35 @@ class table {
 
 namespace detail {
 
-inline void add_matrix(table& to, const xt::xtensor<double, 2>& matrix, std::string_view what) {
+/// Between rows and columns, so many rows stay in cache while every column passes.
+inline constexpr std::size_t rows_at_once = 128;
+
+template <real Value>
+void add_matrix(table& to, const xt::xtensor<Value, 2>& matrix, std::string_view what) {
   const std::size_t rows = matrix.shape(0), columns = matrix.shape(1);
   if (columns == 0) fail(what, " has no columns");
   if (to.columns() > 0 && rows != to.rows()) fail("x has ", to.rows(), " rows, but y has ", rows);
-  for (std::size_t c = 0; c < columns; ++c) {
-    std::vector<double> values(rows);
-    for (std::size_t row = 0; row < rows; ++row) {
-      values[row] = matrix.data()[row * columns + c];
-      if (!is_finite(values[row]))
-        fail(what, ", row ", row + 1, ", column ", c + 1,
-             " (counted from 1): expected a finite number, got NaN or infinity");
-    }
-    to.add_cells({.name = concat(to.columns() + 1), .numbers = std::move(values)});
+  std::vector<column> added(columns);
+  for (column& each : added) each.numbers.resize(rows);
+  for (std::size_t first = 0; first < rows; first += rows_at_once)
+    for (std::size_t c = 0; c < columns; ++c)
+      for (std::size_t row = first; row < std::min(first + rows_at_once, rows); ++row)
+        if (!is_finite(added[c].numbers[row] = matrix.data()[row * columns + c]))
+          fail(what, ", row ", row + 1, ", column ", c + 1,
+               " (counted from 1): expected a finite number, got NaN or infinity");
+  for (column& each : added) {
+    each.name = concat(to.columns() + 1);
+    to.add_cells(std::move(each));
   }
 }
 
 template <number_matrix X>
 table table_of_inputs(const X& x, std::size_t targets) {
   table result({.name = "the data", .has_header = false, .targets = targets});
-  add_matrix(result, to_matrix<double>(x, "x"), "x");
+  if constexpr (std::same_as<X, xt::xtensor<float, 2>> || std::same_as<X, xt::xtensor<double, 2>>)
+    add_matrix(result, x, "x");
+  else
+    add_matrix(result, to_matrix<double>(x, "x"), "x");
   return result;
 }
 

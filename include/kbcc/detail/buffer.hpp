@@ -20,7 +20,7 @@ struct cache_line_allocator {
   cache_line_allocator(const cache_line_allocator<U>& /*other*/) {}
 
   /// With room for a vector that starts at the last element.
-  T* allocate(std::size_t count) {
+  [[gnu::noinline]] T* allocate(std::size_t count) {
     auto* data = static_cast<T*>(::operator new((count + max_lanes) * sizeof(T), alignment));
     std::fill_n(data + count, max_lanes, T{});
     return data;

@@ -9,6 +9,8 @@
 #pragma push_macro("ASSERT")
 #undef ASSERT
 #define ASSERT(condition) static_cast<void>(condition)
-#include <xtensor-blas/xlapack.hpp>
+// Its bindings alone: xlapack.hpp would bring in much of xtensor.
+#include <xflens/cxxlapack/cxxlapack.cxx>  // NOLINT(bugprone-suspicious-include)
+#include <xtensor-blas/xblas_config.hpp>
 #undef ASSERT
 #pragma pop_macro("ASSERT")

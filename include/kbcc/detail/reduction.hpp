@@ -1,12 +1,12 @@
 #pragma once
 
 #include <algorithm>
-#include <concepts>
 #include <cstddef>
 #include <span>
 #include <vector>
 
 #include <kbcc/detail/buffer.hpp>
+#include <kbcc/detail/callback.hpp>
 #include <kbcc/detail/denormals.hpp>
 #include <kbcc/executor.hpp>
 #include <kbcc/math/elementwise.hpp>
@@ -32,8 +32,8 @@ class reduction {
 
   /// Sets `sums` to what `add(tile, scratch, partial_sums)` adds over all tiles. With one tile,
   /// the scratch is as the last call of the same shape left it.
-  template <std::invocable<std::size_t, tile<Real>, Real*> Add>
-  void run(const job& work, std::span<Real> sums, const Add& add) {
+  void run(const job& work, std::span<Real> sums,
+           callback<void(std::size_t, tile<Real>, Real*)> add) {
     constexpr std::size_t most_chunks = 32;
     constexpr std::size_t chunk_cost = 1 << 18;  // worth handing to another thread
     constexpr std::size_t most_partials = 1 << 24;

@@ -65,10 +65,12 @@ outcome<Real> chosen_recipe(session<Real>& run, const table& rows) {
   return learned;
 }
 
+/// `disposable` is null, or `rows` if fit made them itself: once encoded, their cells are let go.
 template <real Real>
-fitted<Real> fit_by(outcome<Real> (*recipe)(session<Real>&, const table&), const table& rows,
-                    const fit_options<Real>& options) {
-  session<Real> run(rows, options);
+fitted<Real> fit_by(problem_maker<Real> make, outcome<Real> (*recipe)(session<Real>&, const table&),
+                    const table& rows, const fit_options<Real>& options, table* disposable) {
+  session<Real> run(rows, options, make);
+  if (disposable) *disposable = table(disposable->origin());
   outcome<Real> learned = recipe(run, rows);
   fit_summary& summary = run.summary;
   summary.error = run.measure(learned.best.net, run.task.data, learned.goal);
@@ -84,24 +86,27 @@ fitted<Real> fit_by(outcome<Real> (*recipe)(session<Real>&, const table&), const
 template <real Real = float>
 fitted<Real> fit(const table& rows, const fit_options<Real>& options) {
   options.validate();
-  return detail::fit_by(detail::chosen_recipe<Real>, rows, options);
+  return detail::fit_by<Real>(detail::make_problem, detail::chosen_recipe, rows, options, nullptr);
 }
 
 /// `y` is one or more columns of numbers, or a label for each row.
 template <real Real = float, number_matrix X, targets Y>
 fitted<Real> fit(const X& x, const Y& y, const fit_options<Real>& options) {
-  return fit<Real>(make_table(x, y), options);
+  options.validate();
+  table rows = make_table(x, y);
+  return detail::fit_by<Real>(detail::make_problem, detail::chosen_recipe, rows, options, &rows);
 }
 
 /// Without options, only the default recipe is compiled.
 template <real Real = float>
 fitted<Real> fit(const table& rows) {
-  return detail::fit_by<Real>(detail::default_recipe<Real>, rows, {});
+  return detail::fit_by<Real>(detail::default_problem, detail::default_recipe, rows, {}, nullptr);
 }
 
 template <real Real = float, number_matrix X, targets Y>
 fitted<Real> fit(const X& x, const Y& y) {
-  return fit<Real>(make_table(x, y));
+  table rows = make_table(x, y);
+  return detail::fit_by<Real>(detail::default_problem, detail::default_recipe, rows, {}, &rows);
 }
 
 }  // namespace kbcc

@@ -123,6 +123,16 @@ template <vector_lanes T>
       reinterpret_cast<typename T::vector>(reinterpret_cast<typename T::bits>(x.v) & magnitude));
 }
 
+/// x sign(y), in fewer steps.
+template <vector_lanes T>
+[[gnu::always_inline]] inline T times_sign(const T& x, const T& y) {
+  using bits = typename T::bits;
+  const T size = abs(y);
+  const bits flip = reinterpret_cast<bits>(y.v) ^ reinterpret_cast<bits>(size.v);
+  return select(size > 0,
+                T(reinterpret_cast<typename T::vector>(reinterpret_cast<bits>(x.v) ^ flip)), T());
+}
+
 template <vector_lanes T>
 [[gnu::always_inline]] inline T exp(const T& x) {
   constexpr auto series = detail::factorial_series<(detail::is_single<T> ? 7 : 13)>(0, 1, 1);

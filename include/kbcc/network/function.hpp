@@ -23,6 +23,13 @@ class function {
     if (!shared_) detail::fail("a function cannot be a null pointer");
   }
 
+  // Inlined, the counting of owners would be compiled anew for everything that holds a function.
+  [[gnu::noinline]] function(const function&) = default;
+  function(function&&) noexcept = default;
+  [[gnu::noinline]] function& operator=(const function&) = default;
+  [[gnu::noinline]] function& operator=(function&&) noexcept = default;
+  [[gnu::noinline]] ~function() = default;
+
   const block_function<Real>& operator*() const { return *shared_; }
   const block_function<Real>* operator->() const { return shared_.get(); }
 

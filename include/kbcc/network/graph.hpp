@@ -18,6 +18,13 @@ class graph {
     check_count("a network's number of inputs", inputs, limits::values);
   }
 
+  // Inlined, these would be compiled anew for everything that holds a network.
+  [[gnu::noinline]] graph(const graph&) = default;
+  graph(graph&&) noexcept = default;
+  [[gnu::noinline]] graph& operator=(const graph& other) { return *this = graph(other); }
+  [[gnu::noinline]] graph& operator=(graph&&) noexcept = default;
+  [[gnu::noinline]] ~graph() = default;
+
   /// Appends a block, which may read any of the columns so far. The last one gives the outputs.
   void add(block<Real> added) {
     check_addition(added);

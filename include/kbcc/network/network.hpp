@@ -6,6 +6,7 @@
 #include <span>
 
 #include <kbcc/data/row_reader.hpp>
+#include <kbcc/detail/callback.hpp>
 #include <kbcc/detail/denormals.hpp>
 #include <kbcc/detail/transpose.hpp>
 #include <kbcc/network/graph.hpp>
@@ -67,12 +68,13 @@ class network : public detail::graph<Real> {
 
   /// Any number of rows, a tile at a time: `fill(inputs, first_row)` writes a tile's inputs and
   /// `read(columns, first_row)` takes what it wants of the result.
-  template <std::invocable<tile<Real>, std::size_t> Fill,
-            std::invocable<tile<Real>, std::size_t> Read>
-  void run_rows(std::size_t rows, instruction_set set, const Fill& fill, const Read& read) const {
+  void run_rows(std::size_t rows, instruction_set set,
+                detail::callback<void(tile<Real>, std::size_t)> fill,
+                detail::callback<void(tile<Real>, std::size_t)> read) const {
     static_cast<void>(this->output_block());
     detail::supported(set);
-    const std::size_t step = std::min<std::size_t>(rows, this->columns() > 4096 ? 16 : 64);
+    const std::size_t step =
+        std::min<std::size_t>(rows, this->columns() > 4096 ? 16 : 256 / sizeof(Real));
     detail::tile_buffer<Real> scratch(this->forward_columns(), step);
     for (std::size_t first = 0; first < rows; first += step) {
       const detail::network_pass<Real> pass(*this, scratch.view(std::min(step, rows - first)), set);

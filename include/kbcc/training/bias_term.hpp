@@ -1,13 +1,11 @@
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <utility>
 #include <vector>
 
-#include <kbcc/detail/buffer.hpp>
-#include <kbcc/training/weight_groups.hpp>
+#include <kbcc/training/group_sizes.hpp>
 
 namespace kbcc::detail {
 
@@ -17,16 +15,7 @@ class bias_term {
  public:
   bias_term() = default;
   bias_term(std::vector<grouped_weights<Real>> matrices, instruction_set set)
-      : matrices_(std::move(matrices)), set_(set) {
-    std::size_t groups = 1;
-    for (const grouped_weights<Real>& each : matrices_) {
-      for (const auto* list : {&each.unit_groups, &each.column_groups})
-        if (!list->empty()) groups = std::max(groups, std::ranges::max(*list) + 1);
-      by_unit_.resize(std::max(by_unit_.size(), each.weights.width()));
-      by_column_.resize(std::max(by_column_.size(), padded(each.weights.reads())));
-    }
-    sizes_.resize(groups);
-  }
+      : matrices_(std::move(matrices)), set_(set), groups_(matrices_, set) {}
 
   /// The strength times the sum of the penalties.
   template <bias_policy Shape>
@@ -37,12 +26,16 @@ class bias_term {
         const auto rule = [&shape](const auto& x) __attribute__((always_inline)) {
           return std::array{shape.penalty(abs(x))};
         };
-        const auto add = [&](tile<Real> x) { sum += totals<1>(set_, rule, x.read_only())[0]; };
+        const auto add = [&](tile<Real> x) {
+          // It is taken once an epoch, which is not worth compiling for each instruction set.
+          Real total = 0;
+          run_baseline<Real>(totals_kernel<decltype(rule), 1>{rule}, &total, x.read_only());
+          sum += total;
+        };
         if constexpr (Chosen::scope == bias_scope::weight) {
           for_each_part(bias.offsets, [&](tile<Real> w, tile<Real> /*gradient*/) { add(w); });
         } else {
-          measure_groups(bias.offsets);
-          add(as_column(sizes_.data() + 1, sizes_.size() - 1));
+          add(groups_.measure(matrices_, bias.offsets));
         }
       }
     });
@@ -59,19 +52,17 @@ class bias_term {
         return;
       } else if constexpr (Chosen::scope == bias_scope::weight) {
         const auto rule = [&shape, k](auto& g, const auto& w) __attribute__((always_inline)) {
-          g += select(abs(w) > 0, k * sign(w) * shape.slope(abs(w)), 0);
+          g += times_sign(k * shape.slope(abs(w)), w);
         };
         for_each_part(bias.offsets, [&](tile<Real> w, tile<Real> gradient) {
-          elementwise(set_, rule, gradient, w.read_only());
+          elementwise(set_, rule, with_padding(gradient), with_padding(w).read_only());
         });
       } else {
-        measure_groups(bias.offsets);
         const auto rule = [&shape, k](auto& size) __attribute__((always_inline)) {
           size = select(size > 0, k * shape.slope(size), 0);
         };
-        sizes_[0] = 0;
-        elementwise(set_, rule, as_column(sizes_.data(), sizes_.size()));
-        add_group_slopes(bias.offsets);
+        elementwise(set_, rule, groups_.measure(matrices_, bias.offsets));
+        groups_.add_slopes(matrices_, bias.offsets);
       }
     });
   }
@@ -83,8 +74,9 @@ class bias_term {
       if constexpr (shrinking_bias<Chosen>) {
         const auto kept = static_cast<Real>(shape.retained(bias.strength));
         if (kept == 1) return;
-        for_each_part(bias.offsets,
-                      [&](tile<Real> w, tile<Real> /*gradient*/) { scale(set_, w, kept); });
+        for_each_part(bias.offsets, [&](tile<Real> w, tile<Real> /*gradient*/) {
+          scale(set_, with_padding(w), kept);
+        });
       }
     });
   }
@@ -100,59 +92,14 @@ class bias_term {
     }
   }
 
-  /// Sets `sizes_` to each group's sum of magnitudes.
-  void measure_groups(bool offsets) {
-    std::ranges::fill(sizes_, Real{0});
-    for (const grouped_weights<Real>& each : matrices_) {
-      std::ranges::fill(by_column_, Real{0});
-      dispatch<Real>(
-          set_, [w = each.weights.weights, units = by_unit_.data(),
-                 columns = by_column_.data()]<vector_lanes T>() __attribute__((always_inline)) {
-            for (std::size_t k = 0; k < w.columns; ++k) {
-              T sum;
-              for (std::size_t i = 0; i < w.rows; i += T::width) {
-                const T size = abs(T::load(&w(i, k)));
-                sum += size;
-                (T::load(columns + i) + size).store(columns + i);
-              }
-              units[k] = sum_lanes(sum);
-            }
-          });
-      for (std::size_t k = 0; k < each.unit_groups.size(); ++k)
-        sizes_[each.unit_groups[k]] += by_unit_[k] + (offsets ? abs(each.weights.offsets[k]) : 0);
-      for (std::size_t i = 0; i < each.column_groups.size(); ++i)
-        sizes_[each.column_groups[i]] += by_column_[i];
-    }
-  }
-
-  /// With each group's slope in `sizes_`: a weight gets the sum of its groups' slopes.
-  void add_group_slopes(bool offsets) {
-    for (const grouped_weights<Real>& each : matrices_) {
-      std::ranges::fill(by_unit_, Real{0});
-      std::ranges::fill(by_column_, Real{0});
-      for (std::size_t k = 0; k < each.unit_groups.size(); ++k) {
-        by_unit_[k] = sizes_[each.unit_groups[k]];
-        if (offsets) each.gradient.offsets[k] += sign(each.weights.offsets[k]) * by_unit_[k];
-      }
-      for (std::size_t i = 0; i < each.column_groups.size(); ++i)
-        by_column_[i] = sizes_[each.column_groups[i]];
-      dispatch<Real>(
-          set_, [w = each.weights.weights, g = each.gradient.weights, units = by_unit_.data(),
-                 columns = by_column_.data()]<vector_lanes T>() __attribute__((always_inline)) {
-            for (std::size_t k = 0; k < w.columns; ++k)
-              for (std::size_t i = 0; i < w.rows; i += T::width)
-                multiply_add(sign(T::load(&w(i, k))), T::load(columns + i) + units[k],
-                             T::load(&g(i, k)))
-                    .store(&g(i, k));
-          });
-    }
+  /// A matrix as one long column, for a rule that leaves zeros alone.
+  static tile<Real> with_padding(const tile<Real>& w) {
+    return as_column(w.data, (w.columns - 1) * w.stride + w.rows);
   }
 
   std::vector<grouped_weights<Real>> matrices_;
   instruction_set set_ = instruction_set::baseline;
-  buffer<Real> sizes_;
-  buffer<Real> by_unit_;
-  buffer<Real> by_column_;
+  group_sizes<Real> groups_;
 };
 
 }  // namespace kbcc::detail

@@ -83,6 +83,14 @@ inline index_list match_by_name(const encoding& how, const std::vector<std::stri
   return found;
 }
 
+/// As match_columns with targets, for the very table that the encoding was inferred from.
+inline index_list own_columns(const encoding& how) {
+  const lookup position(how.columns, fold_name);
+  index_list found;
+  for (const std::string& name : wanted_names(how, true)) found.push_back(position.exactly(name));
+  return found;
+}
+
 inline index_list match_columns(const encoding& how, const table& data, bool with_targets) {
   if (how.has_header && data.has_header()) {
     std::vector<std::string> names(data.columns());

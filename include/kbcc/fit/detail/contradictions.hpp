@@ -10,6 +10,7 @@
 #include <vector>
 
 #include <kbcc/data/dataset.hpp>
+#include <kbcc/detail/order.hpp>
 
 namespace kbcc::detail {
 
@@ -32,7 +33,7 @@ struct distinct_rows {
     };
     std::vector<std::size_t> order(all.rows());
     std::iota(order.begin(), order.end(), std::size_t{0});
-    std::ranges::stable_sort(order, before);
+    sort_indices(order, before);
 
     const std::size_t width = all.targets.shape(1);
     std::vector<std::size_t> kept;

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstddef>
 #include <functional>
+#include <numeric>
 #include <utility>
 #include <vector>
 
@@ -116,11 +117,13 @@ class held_out {
   };
 
   /// The rows without the commonest target, which are the ones that tell networks apart.
-  static std::size_t uncommon(std::vector<double> strata) {
-    std::ranges::sort(strata);
+  static std::size_t uncommon(const std::vector<double>& strata) {
+    std::vector<std::size_t> order(strata.size());
+    std::iota(order.begin(), order.end(), std::size_t{0});
+    sort_indices(order, [&](std::size_t a, std::size_t b) { return strata[a] < strata[b]; });
     std::size_t commonest = 0;
-    for (std::size_t first = 0, r = 0; r < strata.size(); ++r) {
-      if (strata[r] != strata[first]) first = r;
+    for (std::size_t first = 0, r = 0; r < order.size(); ++r) {
+      if (strata[order[r]] != strata[order[first]]) first = r;
       commonest = std::max(commonest, r - first + 1);
     }
     return strata.size() - commonest;

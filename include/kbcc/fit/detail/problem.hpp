@@ -29,6 +29,9 @@ struct problem {
 };
 
 template <real Real>
+using problem_maker = problem<Real> (*)(const table&, const fit_options<Real>&);
+
+template <real Real>
 function<Real> default_output(const encoding& how, bool paper) {
   if (how.task() == task::regress) return unit::linear{};
   if (paper) return unit::sigmoid{};
@@ -106,6 +109,41 @@ void weigh_rows(encoded_rows<Real>& rows, const std::vector<double>& weights, co
 }
 
 template <real Real>
+network<Real> direct_network(const encoding& how, bool paper) {
+  network<Real> net(how.network_inputs());
+  net.add({default_output<Real>(how, paper), {0, net.inputs()}, how.network_outputs()});
+  return net;
+}
+
+template <real Real>
+problem<Real> pose(inferred_encoding inferred, network<Real> start, encoded_rows<Real> encoded,
+                   bool paper) {
+  const function<Real> output = start.output_block().function();
+  const bool classes = inferred.encoding.task() == task::classify;
+  const bool likelihood =
+      classes && !paper && (output->form() || output->kind() == function_kind::softmax);
+  if (classes) map_classes(encoded.data, output);
+  add_notes(inferred.notes, encoded.notes);
+  return {std::move(inferred.encoding),
+          std::move(start),
+          likelihood ? loss::any(loss::cross_entropy{}) : loss::squared_error{},
+          std::move(encoded.data),
+          std::move(encoded.rows),
+          std::nullopt,
+          std::move(inferred.notes)};
+}
+
+/// What `make_problem` gives for the default options, with less to compile.
+template <real Real>
+problem<Real> default_problem(const table& rows, const fit_options<Real>& /*defaults*/) {
+  inferred_encoding inferred = infer_encoding(rows);
+  const encoding& how = inferred.encoding;
+  network<Real> start = direct_network<Real>(how, false);
+  encoded_rows<Real> encoded = encode_columns<Real>(how, rows, own_columns(how), {});
+  return pose(std::move(inferred), std::move(start), std::move(encoded), false);
+}
+
+template <real Real>
 problem<Real> make_problem(const table& rows, const fit_options<Real>& options) {
   encoding_options wanted{options.targets, options.ignore, options.weight_column, options.task,
                           !options.paper};
@@ -116,33 +154,18 @@ problem<Real> make_problem(const table& rows, const fit_options<Real>& options) 
       if (earlier.has_header && rows.try_find(target.name)) wanted.targets.push_back(target.name);
     if (!wanted.targets.empty() && !wanted.task) wanted.task = earlier.task();
   }
-  auto [how, notes] = infer_encoding(rows, wanted);
+  inferred_encoding inferred = infer_encoding(rows, wanted);
+  encoding& how = inferred.encoding;
   if (options.from) how = continued_encoding(options.from->encoding(), std::move(how));
-
-  network<Real> start(how.network_inputs());
-  if (options.from)
-    start = continued_network(*options.from, how, options.paper);
-  else
-    start.add(
-        {default_output<Real>(how, options.paper), {0, start.inputs()}, how.network_outputs()});
-  const function<Real> output = start.output_block().function();
-  const bool likelihood = how.task() == task::classify && !options.paper &&
-                          (output->form() || output->kind() == function_kind::softmax);
-
+  network<Real> start = options.from ? continued_network(*options.from, how, options.paper)
+                                     : direct_network<Real>(how, options.paper);
   encoded_rows<Real> encoded = encode<Real>(how, rows, options.weight_column);
   weigh_rows(encoded, options.weights, rows);
-  add_notes(notes, encoded.notes);
-  problem<Real> made{std::move(how),
-                     std::move(start),
-                     likelihood ? loss::any(loss::cross_entropy{}) : loss::squared_error{},
-                     std::move(encoded.data),
-                     std::move(encoded.rows),
-                     std::nullopt,
-                     std::move(notes)};
-  if (options.validation) made.validation = encode<Real>(made.how, *options.validation).data;
-  if (made.classifies()) {
-    map_classes(made.data, output);
-    if (made.validation) map_classes(*made.validation, output);
+  problem<Real> made =
+      pose(std::move(inferred), std::move(start), std::move(encoded), options.paper);
+  if (options.validation) {
+    made.validation = encode<Real>(made.how, *options.validation).data;
+    if (made.classifies()) map_classes(*made.validation, made.start.output_block().function());
   }
   return made;
 }

@@ -53,9 +53,9 @@ class session {
   /// The sources that compete in pools, beside the units.
   std::vector<candidate<Real>> pooled_sources;
 
-  session(const table& rows, const fit_options<Real>& chosen)
+  session(const table& rows, const fit_options<Real>& chosen, problem_maker<Real> make)
       : options(chosen),
-        task(make_problem(rows, chosen)),
+        task(make(rows, chosen)),
         where_(chosen.execution.started()),
         random_(chosen.seed) {
     summary.rows = task.data.rows();
