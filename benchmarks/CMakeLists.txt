@@ -1,7 +1,7 @@
 find_package(benchmark REQUIRED)
 find_library(FANN_LIBRARY floatfann REQUIRED)
 
-add_executable(kbcc-benchmark micro/main.cpp micro/ours.cpp micro/fann.cpp)
+add_executable(kbcc-benchmark micro/main.cpp micro/ours.cpp micro/limits.cpp micro/fann.cpp)
 target_link_libraries(kbcc-benchmark PRIVATE kbcc::kbcc benchmark::benchmark ${FANN_LIBRARY})
 
 add_executable(kbcc-transfer transfer.cpp)

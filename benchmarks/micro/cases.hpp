@@ -58,6 +58,7 @@ inline void time(benchmark::State& state, std::size_t count,
 }
 
 void add_ours(kbcc::instruction_set set);
+void add_limits(kbcc::instruction_set set);
 void add_fann();
 
 }  // namespace micro

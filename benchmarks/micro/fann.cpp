@@ -83,8 +83,8 @@ void add_fann() {
         [size](auto& state) { backprop_epoch(state, size, FANN_TRAIN_BATCH); });
     add("per_pattern_epoch", size, "fann",
         [size](auto& state) { backprop_epoch(state, size, FANN_TRAIN_INCREMENTAL); });
-    for (const char* work : {"predict_row", "predict_batch"})  // FANN has no batch form
-      add(work, size, "fann", [size](auto& state) { prediction(state, size); });
+    // FANN has no batch form.
+    add("predict_row", size, "fann", [size](auto& state) { prediction(state, size); });
   }
 }
 

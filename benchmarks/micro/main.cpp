@@ -57,7 +57,9 @@ int main(int argc, char** argv) {
   if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
   std::printf("Instruction set: %s\n\n", std::string(to_string(set)).c_str());
   micro::add_ours(set);
+  micro::add_limits(set);
   micro::add_fann();
+  benchmark::AddCustomContext("instruction_set", std::string(to_string(set)));
   ratio_reporter reporter;
   benchmark::RunSpecifiedBenchmarks(&reporter);
 }

@@ -8,15 +8,20 @@
 namespace micro {
 namespace {
 
+shape longer(shape size, std::size_t times) {
+  size.rows *= times;
+  return size;
+}
+
 template <kbcc::real Real>
 void candidate_epochs(benchmark::State& state, const shape& size, const kbcc::execution& where,
-                      const kbcc::candidate<Real>& entry) {
+                      const kbcc::candidate<Real>& entry, std::size_t times = 1) {
   using trainer_type = kbcc::cascade_trainer<kbcc::candidate_pool<Real>>;
   const typename trainer_type::options options{
       .pool = {.candidates = {entry}, .phase = {.max_epochs = phase_epochs(size), .patience = 0}},
       .max_epochs = static_cast<std::size_t>(-1),
       .execution = where};
-  trainer_type trainer(problem<Real>(size), options);
+  trainer_type trainer(problem<Real>(longer(size, times)), options);
   time(state, phase_epochs(size), [&] {
     trainer.set_pool(options.pool);
     if (trainer.input_phase().epochs < phase_epochs(size))
@@ -67,6 +72,10 @@ void add_candidate_epochs(const shape& size, kbcc::instruction_set set) {
     });
   add("candidate_epoch", size, "double",
       [=](auto& state) { candidate_epochs<double>(state, size, {1, set}, {unit, size.hidden}); });
+  if (size.rows < 10000)
+    add("candidate_epoch", size, "ten_times_the_rows", [=](auto& state) {
+      candidate_epochs<float>(state, size, {1, set}, {unit, size.hidden}, 10);
+    });
   // As many weights train as with plain units, and each source has 40 more of its own.
   add("candidate_epoch", size, "four_4-8-1_sources", [=](auto& state) {
     const auto source = kbcc::source("source", kbcc::layered<float>(4, {{unit, 8}, {unit, 1}}));
@@ -86,12 +95,17 @@ void add_backprop_epochs(const shape& size, kbcc::instruction_set set) {
     add_float("kbcc", 1, {});
     add(each.first, size, "double",
         [=](auto& state) { backprop_epoch<double>(state, size, {1, set}, batch); });
+    if (batch > 1) add_float("two_threads", 2, {});
     if (batch == kbcc::all_rows) {
-      add_float("two_threads", 2, {});
-    } else {
-      add_float("rumelhart_bias", 1, kbcc::bias::rumelhart{});
-      add_float("exponential_bias", 1, kbcc::bias::exponential{});
+      add(each.first, size, "ten_times_the_rows",
+          [=](auto& state) { backprop_epoch<float>(state, longer(size, 10), {1, set}, batch); });
+      continue;
     }
+    add_float("decay_bias", 1, kbcc::bias::decay{});
+    add_float("quadratic_bias", 1, kbcc::bias::quadratic{});
+    add_float("rumelhart_bias", 1, kbcc::bias::rumelhart{});
+    add_float("hyperbolic_bias", 1, kbcc::bias::hyperbolic{});
+    add_float("exponential_bias", 1, kbcc::bias::exponential{});
   }
 }
 
