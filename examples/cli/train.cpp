@@ -107,6 +107,9 @@ void train(const train_call& call) {
   if (!call.validation.empty()) options.validation = read_table(call.validation);
   const kbcc::table rows = read_table(call.data);
   if (!call.from.empty()) options.from = load_model(call.from, rows);
+  // A FANN network knows no table. Taking its 0s and 1s for a new task would discard its outputs.
+  if (options.from && options.from->encoding().columns.empty() && !options.task)
+    options.task = options.from->encoding().task();
   const auto test_rows = call.test.empty() ? std::nullopt : std::optional(read_table(call.test));
 
   std::optional<watch> terminal(std::in_place);

@@ -44,6 +44,11 @@ prints '"accuracy":1.0' test xor.net xor.data --json
 prints 'Hidden units: +2' inspect xor.net
 prints '"accuracy":1.0' train xor.data --from xor.net --json
 prints '"accuracy":1.0' train xor.data --source xor.net --json
+# With one output, training goes on from the network's own weights: one epoch would not find these.
+sed 's/=3 3 3/=3 3 2/; s/(3, 4, 1) (0, 0, 0)$/(0, 0, 0)/; s/ (3, -8) (4, 8) (5, 4)//' xor.net >single.net
+printf '4 2 1\n0 0\n0\n0 1\n1\n1 0\n1\n1 1\n0\n' >single.data
+prints rmse train single.data --from single.net --method backprop --epochs 1 --json
+holds rmse '< 0.01'
 kbcc export xor.net -o xor.json
 kbcc export xor.json -o again.net
 cmp <(kbcc predict again.net xor.data) <(kbcc predict xor.net xor.data)

@@ -197,8 +197,12 @@ TEST_CASE(
 }
 
 TEST_CASE("the highest of one-of-n outputs names the class") {
-  for (const std::size_t count : {2U, 4U}) {
-    const kbcc::model<> outputs(kbcc::layered(3, {{kbcc::unit::tanh{}, count}}));
+  for (const std::size_t count : {2U, 3U, 4U, 5U}) {
+    const kbcc::function<> unit = count == 3 ? kbcc::function<>(kbcc::unit::tanh{})
+                                             : kbcc::unit::fann(count == 4 ? 10 : 11, 150);
+    const kbcc::model<> outputs(kbcc::layered(3, {{unit, count}}));
+    CHECK(kbcc::as_classifier(outputs).network().blocks().size() ==
+          (count == 3 || count == 4 ? 1 : 2));
     const auto rows = support::any_rows(outputs.encoding(), 40);
     const auto values = outputs.predict(rows), classes = kbcc::as_classifier(outputs).predict(rows);
     for (std::size_t r = 0; r < 40; ++r)

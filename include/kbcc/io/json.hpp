@@ -54,7 +54,13 @@ model<Real> load(const std::filesystem::path& path, const std::vector<function<R
 /// Reads to the end of the stream.
 template <real Real = float>
 model<Real> load(std::istream& stream, const std::vector<function<Real>>& own = {}) {
-  return parse_model<Real>(std::string(std::istreambuf_iterator<char>(stream), {}), own);
+  std::string text;
+  for (std::istreambuf_iterator<char> next(stream), end; next != end; ++next) {
+    if (text.size() == detail::max_file_bytes)
+      detail::fail("the stream is longer than the limit of 2 GiB");
+    text += *next;
+  }
+  return parse_model<Real>(text, own);
 }
 
 }  // namespace kbcc

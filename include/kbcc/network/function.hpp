@@ -44,4 +44,13 @@ class function {
   std::shared_ptr<const block_function<Real>> shared_;
 };
 
+namespace detail {
+
+/// By type, since a user's unit may borrow the name of one of the library's.
+template <unit_policy Unit, real Real>
+bool is_unit(const function<Real>& applied) {
+  return dynamic_cast<const unit_function<Real, Unit>*>(&*applied) != nullptr;
+}
+
+}  // namespace detail
 }  // namespace kbcc

@@ -25,6 +25,10 @@ class fann {
 
   [[nodiscard]] std::size_t activation() const { return activation_; }
   [[nodiscard]] double limit() const { return limit_; }
+  [[nodiscard]] bool is_from_0_to_1() const {
+    const recipe& made = recipes[activation_];
+    return made.shift > 0 || made.shape == ramp || (made.shape == bell && made.shift == 0);
+  }
   [[nodiscard]] std::vector<double> parameters() const {
     return {static_cast<double>(activation_), limit_};
   }

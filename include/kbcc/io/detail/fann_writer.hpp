@@ -38,6 +38,7 @@ class fann_writer {
       const bool whole = each.weights || each.width == 1;
       layered =
           layered && each.reads[0].neuron == before && each.reads.size() == each.first - before;
+      layered = layered && (whole || each.width <= 1000);  // or copying takes millions of zeros
       full = full && whole && each.reads.size() == each.first;
     }
     const std::string idle = "(0, 0, 0) ";

@@ -85,12 +85,6 @@ class symbol {
   std::shared_ptr<const node> node_;
 };
 
-/// By type, since a user's unit may borrow the name of one of the library's.
-template <unit_policy Unit, real Real>
-bool is_unit(const function<Real>& applied) {
-  return dynamic_cast<const unit_function<Real, Unit>*>(&*applied) != nullptr;
-}
-
 /// The value of one of the library's units. Any other function is refused by name.
 template <real Real>
 symbol formula_of(const function<Real>& applied, std::string_view format) {
