@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstddef>
+#include <list>
 
 #include <kbcc/detail/affine.hpp>
 #include <kbcc/detail/buffer.hpp>
@@ -171,9 +172,9 @@ TEST_CASE("indices sort as a stable sort has them") {
   for (std::size_t count = 0; count < 70; ++count) {
     const auto before = [](std::size_t a, std::size_t b) { return a % 7 < b % 7; };
     std::vector<std::size_t> ours = random.permutation(count);
-    std::vector<std::size_t> standard = ours;
+    std::list<std::size_t> standard(ours.begin(), ours.end());
     kbcc::detail::sort_indices(ours, before);
-    std::ranges::stable_sort(standard, before);
-    CHECK(ours == standard);
+    standard.sort(before);
+    CHECK(std::ranges::equal(ours, standard));
   }
 }

@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include <kbcc/detail/order.hpp>
 #include <kbcc/loss/squared_error.hpp>
 #include <kbcc/network/removal.hpp>
 #include <kbcc/training/network_error.hpp>
@@ -70,7 +71,7 @@ lesion_result<Real> lesion_test(const network<Real>& net, const dataset<Real>& d
   }
 
   // The least missed go first. One removal can free another, so go round until nothing changes.
-  std::ranges::stable_sort(left, {}, [&](std::size_t part) { return damage[part]; });
+  detail::sort_indices(left, [&](std::size_t a, std::size_t b) { return damage[a] < damage[b]; });
   std::vector<std::size_t> gone;
   const auto can_go = [&](std::size_t part) {
     gone.push_back(part);

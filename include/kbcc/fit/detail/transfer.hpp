@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -112,8 +113,9 @@ outcome<Real> search_with_knowledge(session<Real>& run) {
     run.summary.sources.push_back({std::string(each.function->name())});
     ranked.push_back(screen(run, rows, start, ranked.size()));
   }
-  std::ranges::stable_sort(
-      ranked, {}, [](const screened<Real>& each) { return std::pair(!each.proven, each.error); });
+  std::ranges::sort(ranked, {}, [](const screened<Real>& each) {
+    return std::tuple(!each.proven, each.error, each.index);
+  });
 
   // The same training with no source, so that a source is credited only with what it adds.
   const trial<Real> control = adapted(run, rows, start, nullptr);
