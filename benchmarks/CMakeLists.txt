@@ -6,3 +6,6 @@ target_link_libraries(kbcc-benchmark PRIVATE kbcc::kbcc benchmark::benchmark ${F
 
 add_executable(kbcc-transfer transfer.cpp)
 target_link_libraries(kbcc-transfer PRIVATE kbcc-shared-fit)
+
+add_executable(kbcc-exact exact.cpp)
+target_link_libraries(kbcc-exact PRIVATE kbcc-shared-fit ${FANN_LIBRARY})

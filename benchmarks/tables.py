@@ -62,7 +62,7 @@ def run_kbcc(program, table, folder, seed, flags):
     printed = subprocess.run(
         [program, "train", folder / "train.csv", "--test", folder / "test.csv", "--target", targets,
          "--task", table.task, "--seed", str(seed), "--threads", "1", "--json", *flags],
-        check=True, stdout=subprocess.PIPE).stdout
+        check=True, capture_output=True).stdout
     run = json.loads(printed)
     error = 1 - run["test"]["accuracy"] if table.task == "classify" else run["test"]["rmse"]
     return error, run["train_seconds"], run["hidden_units"]

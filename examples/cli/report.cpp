@@ -56,6 +56,16 @@ std::ostream& labelled(const char* label) {
   return std::cout << std::left << std::setw(17) << label;
 }
 
+/// A wide table can have a note for each column. The last few, which are on the run, are kept too.
+std::vector<std::string> abridged(std::vector<std::string> notes) {
+  constexpr std::ptrdiff_t head = 16, tail = 3;
+  if (std::ssize(notes) <= head + tail + 1) return notes;
+  const std::string gap =
+      "... and " + std::to_string(std::ssize(notes) - head - tail) + " more ...";
+  notes.insert(notes.erase(notes.begin() + head, notes.end() - tail), gap);
+  return notes;
+}
+
 void print_scores(const char* label, const kbcc::evaluation& scores) {
   labelled(label) << std::setprecision(4);
   if (scores.task == kbcc::task::classify)
@@ -110,7 +120,7 @@ void print(const training_report& report, bool json) {
   if (json) return print_json(as_json(report));
   const kbcc::fit_summary& summary = report.model.summary();
   const kbcc::network<>& net = report.model.network();
-  for (const std::string& note : summary.notes) labelled("Note:") << note << '\n';
+  for (const std::string& note : abridged(summary.notes)) labelled("Note:") << note << '\n';
   labelled("Stopped:") << to_string(summary.reason) << ", after " << summary.epochs()
                        << " epochs and " << std::setprecision(2) << summary.seconds << " s\n";
   labelled("Hidden units:") << net.hidden_units() << " (" << net.weight_count() << " weights)\n";
@@ -134,7 +144,7 @@ void print(const kbcc::evaluation& scores, bool json) {
 }
 
 void print_notes(const std::vector<std::string>& notes) {
-  for (const std::string& note : notes) std::cerr << "kbcc: " << note << '\n';
+  for (const std::string& note : abridged(notes)) std::cerr << "kbcc: " << note << '\n';
 }
 
 }  // namespace cli

@@ -77,9 +77,16 @@ TEST_CASE("the size follows the problem") {
   CHECK(curved.summary().reason == stop_reason::no_improvement);
   CHECK(*curved.summary().held_out_error < 0.2);
 
+  const kbcc::dataset<> spirals = kbcc::two_spirals();
+  const kbcc::dataset<> denser = kbcc::two_spirals(385);
+  CHECK(
+      kbcc::evaluate(kbcc::fit(spirals.inputs, spirals.targets, {}), denser.inputs, denser.targets)
+          .accuracy > 0.8);
+
   std::size_t told = 0;
   for (std::uint64_t seed = 1; seed <= 10; ++seed) {
-    const auto noise = fit_sample(support::draw(300, 6, seed, coin), {.seed = seed});
+    const auto noise =
+        fit_sample(support::draw(30 * seed, 1 + seed % 6, seed, coin), {.seed = seed});
     told += noise.summary().no_signal && noise.network().hidden_units() == 0 ? 1U : 0U;
   }
   CHECK(told >= 9);

@@ -32,6 +32,37 @@ bool calls_for_exact(const problem<Real>& task, std::size_t fewest_for_classes =
   return patterns == data.rows() && distinct_rows<Real>(data, true, 0).data.rows() == patterns;
 }
 
+/// Rows as sparse as the two spirals' cannot be predicted from each other, and yet have structure.
+/// It shows in their needing far fewer units to learn than the same rows with shuffled classes.
+template <real Real>
+std::optional<outcome<Real>> exact_if_structured(session<Real>& run) {
+  const dataset<Real>& rows = run.task.data;
+  if (!run.task.classifies() || run.task.validation || !run.options.pool.empty() ||
+      rows.targets.size() > 500 || rows.inputs.shape(1) > 4)
+    return std::nullopt;
+  // Sines would memorise either almost as quickly.
+  const std::vector<candidate<Real>> pool{{unit::tanh{}, 24, 1, 2.0}};
+  const std::size_t trials = run.summary.phases.size();
+  outcome<Real> exact = grow_by_units<Real>(run, {run.task.start}, rows, 20, 0, pool);
+  if (exact.reason != stop_reason::solved) return std::nullopt;
+  run.credit(exact.best, trials);
+  const std::size_t units = exact.best.recruits.size();
+  dataset<Real> shuffled =
+      take_rows(rows, random_generator(run.next_seed()).permutation(rows.rows()));
+  shuffled.inputs = rows.inputs;
+
+  const std::size_t allowed = units + std::max<std::size_t>(5, units * 2 / 5);
+  if (grow_by_units<Real>(run, {run.task.start}, shuffled, allowed, 0, pool).reason !=
+      stop_reason::recruit_limit)
+    return std::nullopt;
+  run.summary.notes.push_back(concat("Held-out rows could not be predicted, but ",
+                                     count_of(units, "unit"),
+                                     " learned every row, where shuffled classes needed more than ",
+                                     allowed, "; so every row was learned."));
+  run.summary.path = {exact.best.phases, trials};
+  return exact;
+}
+
 /// Trains all the weights without restraint, longer each time, until the rows are learned.
 /// `prepare(grown, round)` may change the network first, and returns false to give up.
 template <real Real, std::invocable<lineage<Real>&, std::size_t> Prepare>

@@ -3,6 +3,7 @@
 // The default recipes: held-out rows choose the network, and then all rows train it.
 
 #include <algorithm>
+#include <optional>
 #include <utility>
 
 #include <kbcc/fit/detail/exact.hpp>
@@ -13,7 +14,7 @@ namespace kbcc::detail {
 /// A few rows cannot show significance, but can show a fit that chance would not give.
 template <real Real>
 bool has_signal(const trial<Real>& best, const trial<Real>& mean) {
-  return clearly_better(best, mean, 2) || best.error < 0.3 * mean.error;
+  return clearly_better(best, mean, 2.5) || best.error < 0.3 * mean.error;
 }
 
 /// Takes the winning trial on to all the rows. A run that is cut short keeps the fold's network.
@@ -105,7 +106,11 @@ template <real Real>
 outcome<Real> search_cascade(session<Real>& run) {
   const held_out<Real> rows(run);
   const trial<Real> mean = rows.mean_answer();
-  return finish_search(run, best_growth(run, rows, first_trial(run, rows), mean), mean);
+  const trial<Real> best = best_growth(run, rows, first_trial(run, rows), mean);
+  const bool linear_signal = has_signal(best, mean) && best.folds.front().recruits.empty();
+  if (best.error > 0.75 * mean.error && !linear_signal)
+    if (std::optional<outcome<Real>> exact = exact_if_structured(run)) return std::move(*exact);
+  return finish_search(run, best, mean);
 }
 
 template <real Real>

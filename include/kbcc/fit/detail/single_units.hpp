@@ -59,8 +59,10 @@ typename any_cascade_trainer<Real>::options single_unit_settings(session<Real>& 
 /// Grows until the rows are learned, or there are `recruits` in all.
 template <real Real>
 outcome<Real> grow_by_units(session<Real>& run, lineage<Real> grown, const dataset<Real>& rows,
-                            std::size_t recruits, double ridge = 0) {
+                            std::size_t recruits, double ridge = 0,
+                            const std::vector<candidate<Real>>& pool = {}) {
   auto settings = single_unit_settings(run);
+  if (!pool.empty()) settings.pool.candidates = pool;
   if (ridge > 0) settings.bias = bias_for(run, ridge, rows.rows());
   any_cascade_trainer<Real> trainer(grown.net, rows, settings);
   const stop_reason reason =
