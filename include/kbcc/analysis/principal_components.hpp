@@ -4,10 +4,11 @@
 #include <cmath>
 #include <cstddef>
 #include <limits>
-#include <utility>
+
 #include <vector>
 
 #include <kbcc/data/dataset.hpp>
+#include <kbcc/detail/blas.hpp>
 #include <kbcc/detail/lapack.hpp>
 
 namespace kbcc {
@@ -48,29 +49,48 @@ inline void centre_columns(xt::xtensor<double, 2>& table, bool standardize) {
     for (std::size_t c = 0; c < columns; ++c) table(r, c) = (table(r, c) - means[c]) * scatters[c];
 }
 
-/// table = left diag(values) right. Unlike the covariance matrix, it is cheap for a wide table too.
-struct singular_values {
-  std::size_t rank;
-  std::vector<double> values, left, right;  // both by rows
+/// a b, or with `transposed` a' b.
+inline xt::xtensor<double, 2> product(const xt::xtensor<double, 2>& a, bool transposed,
+                                      const xt::xtensor<double, 2>& b) {
+  auto result = xt::xtensor<double, 2>::from_shape({a.shape(transposed ? 1 : 0), b.shape(1)});
+  const auto size = [](const auto& matrix, std::size_t axis) {
+    return static_cast<xt::blas_index_t>(matrix.shape(axis));
+  };
+  cxxblas::gemm<xt::blas_index_t>(cxxblas::RowMajor, transposed ? cxxblas::Trans : cxxblas::NoTrans,
+                                  cxxblas::NoTrans, size(result, 0), size(result, 1), size(b, 0),
+                                  1.0, a.data(), size(a, 1), b.data(), size(b, 1), 0.0,
+                                  result.data(), size(result, 1));
+  return result;
+}
 
-  /// LAPACK reads by columns, so it sees the transpose, and its two sides swap.
-  explicit singular_values(xt::xtensor<double, 2> table)
-      : rank(std::min(table.shape(0), table.shape(1))),
-        values(rank),
-        left(table.shape(0) * rank),
-        right(rank * table.shape(1)) {
+/// The eigenvalues and eigenvectors of X' X. They come from the singular values of that matrix or,
+/// where it is smaller, of X itself.
+struct principal_axes {
+  std::vector<double> squares;
+  std::vector<double> directions;  // end to end
+
+  explicit principal_axes(const xt::xtensor<double, 2>& table) {
+    const bool tall = table.shape(0) > table.shape(1);
+    xt::xtensor<double, 2> matrix = tall ? product(table, true, table) : table;
+    const std::size_t rank = matrix.shape(0);
+    squares.resize(rank);
+    directions.resize(matrix.size());
+    // LAPACK reads by columns, so it sees the transpose, and the directions are its left vectors.
     using index = xt::blas_index_t;
-    const auto m = static_cast<index>(table.shape(1)), n = static_cast<index>(table.shape(0));
+    const auto m = static_cast<index>(matrix.shape(1)), n = static_cast<index>(rank);
+    std::vector<double> unwanted(rank * rank);
     std::vector<index> indices(8 * rank);
     const auto run = [&](double* work, index size) {
-      if (cxxlapack::gesdd<index>('S', m, n, table.data(), m, values.data(), right.data(), m,
-                                  left.data(), std::min(m, n), work, size, indices.data()) != 0)
+      if (cxxlapack::gesdd<index>('S', m, n, matrix.data(), m, squares.data(), directions.data(), m,
+                                  unwanted.data(), n, work, size, indices.data()) != 0)
         fail("LAPACK could not find the principal components");
     };
     double wanted = 0;
     run(&wanted, -1);
     std::vector<double> work(static_cast<std::size_t>(wanted));
     run(work.data(), static_cast<index>(work.size()));
+    if (!tall)
+      for (double& value : squares) value *= value;
   }
 };
 
@@ -83,20 +103,19 @@ components principal_components(const E& values, const component_options& option
   const std::size_t rows = table.shape(0), columns = table.shape(1);
   if (rows < 2 || columns == 0)
     detail::fail("principal components need 2 rows and 1 column, got ", rows, " by ", columns);
+  if (options.count == 0) detail::fail("count must be 1 or more, got 0");
   detail::centre_columns(table, options.correlation);
-  const detail::singular_values parts(std::move(table));
+  const detail::principal_axes axes(table);
   double total = 0;
-  for (const double value : parts.values) total += value * value;
+  for (const double square : axes.squares) total += square;
 
-  const std::size_t count = std::min(options.count, parts.rank);
+  const std::size_t count = std::min(options.count, axes.squares.size());
   components found{.directions = xt::xtensor<double, 2>::from_shape({columns, count}),
-                   .loadings = xt::xtensor<double, 2>::from_shape({columns, count}),
-                   .scores = xt::xtensor<double, 2>::from_shape({rows, count})};
+                   .loadings = xt::xtensor<double, 2>::from_shape({columns, count})};
   for (std::size_t k = 0; k < count; ++k) {
-    const double size = parts.values[k];
-    found.variances.push_back(size * size / static_cast<double>(rows - 1));
-    found.shares.push_back(total > 0 ? size * size / total : 0);
-    const double* const direction = parts.right.data() + k * columns;
+    found.variances.push_back(axes.squares[k] / static_cast<double>(rows - 1));
+    found.shares.push_back(total > 0 ? axes.squares[k] / total : 0);
+    const double* const direction = axes.directions.data() + k * columns;
     const double largest = *std::ranges::max_element(direction, direction + columns, {},
                                                      [](double x) { return std::abs(x); });
     const double way = largest < 0 ? -1 : 1;
@@ -104,9 +123,8 @@ components principal_components(const E& values, const component_options& option
       found.directions(c, k) = way * direction[c];
       found.loadings(c, k) = way * direction[c] * std::sqrt(found.variances[k]);
     }
-    for (std::size_t r = 0; r < rows; ++r)
-      found.scores(r, k) = way * size * parts.left[r * parts.rank + k];
   }
+  found.scores = detail::product(table, false, found.directions);
   return found;
 }
 

@@ -9,8 +9,9 @@
 #pragma push_macro("ASSERT")
 #undef ASSERT
 #define ASSERT(condition) static_cast<void>(condition)
+// Its settings come first, or xblas.hpp and xlinalg.hpp could not be included afterwards.
+#include <xtensor-blas/xblas_config.hpp>
 // Its bindings alone: xlapack.hpp would bring in much of xtensor.
 #include <xflens/cxxlapack/cxxlapack.cxx>  // NOLINT(bugprone-suspicious-include)
-#include <xtensor-blas/xblas_config.hpp>
 #undef ASSERT
 #pragma pop_macro("ASSERT")
