@@ -92,13 +92,15 @@ class history {
     return {event, now.epochs, stage, now.phase, now.network.hidden_units()};
   }
 
-  /// The network stands still during an input phase, so only the pool is of interest there.
+  /// The network stands still during an input phase, so its loss is given once, and no probes.
   void record(const moment& when, const progress<Real>& now) {
-    if (now.phase == phase_kind::input) {
+    const bool resting = now.phase == phase_kind::input;
+    if (!resting || when.event == event_kind::phase)
+      observations_.push_back({when, "training", "loss", now.error});
+    if (resting) {
       observations_.push_back({when, "pool", "score", now.score});
       return;
     }
-    observations_.push_back({when, "training", "loss", now.error});
     for (const probe<Real>& each : options_.probes) {
       const probe_scores scores = measure_probe(each, now.network);
       observations_.push_back({when, each.name, "rmse", scores.rmse});

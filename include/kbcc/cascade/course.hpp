@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cmath>
+#include <concepts>
 #include <cstddef>
+#include <optional>
 
 #include <kbcc/cascade/phase.hpp>
 #include <kbcc/training/result.hpp>
@@ -44,6 +46,18 @@ struct cascade_course {
   void move_to(cascade_step next) {
     if (next != step) *this = {next};
   }
+  /// Runs `epoch()`, which says why if the phase is over, unless it has had all its epochs.
+  template <std::invocable Epoch>
+  void run(const phase_options& limits, const Epoch& epoch) {
+    // Candidates start on a plateau, so they cannot stagnate before one real change.
+    if (epochs == 0)
+      test = {limits, step == cascade_step::candidates ? limits.max_epochs : limits.patience};
+    const std::optional<stop_reason> end =
+        epochs < limits.max_epochs ? epoch() : stop_reason::epoch_limit;
+    over = end.has_value();
+    reason = end.value_or(stop_reason::epoch_limit);
+  }
+
   void exchange(archive& io) {
     io(step, epochs, test, score, over, reason);
     archive::require(static_cast<unsigned>(step) <= static_cast<unsigned>(cascade_step::recruit) &&

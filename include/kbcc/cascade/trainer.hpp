@@ -105,8 +105,7 @@ class cascade_trainer : public detail::weight_editor<cascade_trainer<Pool, Solve
     course_.move_to(step::candidates);
     if (outputs_) outputs_->finish();
     outputs_.reset();
-    if (!pool_) pool_ = std::make_unique<Pool>(options_.pool, *state_);
-    pool_->epoch();
+    open_pool().epoch();
     ++epochs_;
     return *pool_;
   }
@@ -131,10 +130,7 @@ class cascade_trainer : public detail::weight_editor<cascade_trainer<Pool, Solve
   void exchange(detail::archive& io) {
     io(*state_, course_, cessation_.previous, cessation_.fruitless, epochs_, result_);
     if (io.number(outputs_ ? 1 : 0) != 0) io(open_outputs());
-    if (io.number(pool_ ? 1 : 0) != 0) {
-      if (!pool_) pool_ = std::make_unique<Pool>(options_.pool, *state_);
-      io(*pool_);
-    }
+    if (io.number(pool_ ? 1 : 0) != 0) io(open_pool());
     io(state_->random);  // last, since a new pool draws from it
   }
   [[nodiscard]] const options& settings() const { return options_; }
@@ -211,6 +207,11 @@ class cascade_trainer : public detail::weight_editor<cascade_trainer<Pool, Solve
     return *outputs_;
   }
 
+  Pool& open_pool() {
+    if (!pool_) pool_ = std::make_unique<Pool>(options_.pool, *state_);
+    return *pool_;
+  }
+
   std::optional<stop_reason> step_outputs() {
     course_.move_to(step::outputs);
     pool_.reset();
@@ -230,18 +231,12 @@ class cascade_trainer : public detail::weight_editor<cascade_trainer<Pool, Solve
     phase_result phase{.kind = kind, .error = result_.error.loss};
     std::optional<stop_reason> cut;
     while (!course_.over && !(cut = run.interruption(epochs_))) {
-      // Candidates start on a plateau, so they cannot stagnate before one real change.
-      if (course_.epochs == 0)
-        course_.test = {limits, kind == phase_kind::input ? limits.max_epochs : limits.patience};
       const std::size_t before = epochs_;
-      const std::optional<stop_reason> end =
-          course_.epochs < limits.max_epochs ? epoch(phase) : stop_reason::epoch_limit;
-      course_.over = end.has_value();
-      course_.reason = end.value_or(stop_reason::epoch_limit);
+      course_.run(limits, [&] { return epoch(phase); });
       if (epochs_ == before) continue;
       ++course_.epochs;
       ++phase.epochs;
-      if (end != stop_reason::diverged && run.watcher.on_epoch)
+      if (course_.reason != stop_reason::diverged && run.watcher.on_epoch)
         run.watcher.on_epoch(report(run, kind, phase.error, course_.score));
     }
     phase.reason = cut.value_or(course_.reason);

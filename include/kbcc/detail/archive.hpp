@@ -34,7 +34,7 @@ class archive {
     (one(parts), ...);
   }
 
-  void bytes(void* data, std::size_t size) {
+  [[gnu::cold, gnu::noinline]] void bytes(void* data, std::size_t size) {
     if (size == 0) return;
     if (!loading_) {
       written_.append(static_cast<const char*>(data), size);
@@ -70,7 +70,7 @@ class archive {
     one(resized(saved));
     if (saved != now) fail("it was saved with another ", what);
   }
-  static void require(bool holds) {
+  [[gnu::noinline]] static void require(bool holds) {
     if (!holds) fail("it does not fit this trainer and these options");
   }
 

@@ -3,7 +3,7 @@
 // A trainer in a file, from which its run goes on as if it had never stopped. It needs
 // nlohmann/json.
 
-#include <algorithm>
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>

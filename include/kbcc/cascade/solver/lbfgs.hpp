@@ -42,8 +42,12 @@ struct lbfgs {
       io(last_.slope, scale_);
       const std::size_t count = io.number(history_.size());
       detail::archive::require(count <= memory_);
-      while (history_.size() < count) history_.push_back(last_);
-      for (change& each : history_) io(each.step, each.slope, each.curvature);
+      if (io.loading()) history_ = std::vector<change>(count);
+      for (change& each : history_) {
+        each.step.resize(weights);
+        each.slope.resize(weights);
+        io(each.step, each.slope, each.curvature);
+      }
     }
 
    private:
