@@ -53,8 +53,7 @@ inline std::string awkward_name(std::size_t index) {
                                        "two\nlines",
                                        "Größe &amp; <b>\\N",
                                        "@$`%s",
-                                       "\xE2\x80\xAE"
-                                       "1reversed\xE2\x80\xAC"};
+                                       "\342\200\2561reversed\xE2\x80\xAC"};
   return names[index % names.size()] + (index < names.size() ? "" : std::to_string(index));
 }
 

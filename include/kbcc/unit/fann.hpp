@@ -77,7 +77,8 @@ class fann {
   static constexpr std::array<double, 4> heights{0, 0.5, 0.9, 0.99};
 
   static fann checked(const std::vector<double>& saved) {
-    if (saved.size() != 2 || !(saved[0] >= 0 && saved[0] < activations))
+    if (saved.size() != 2 || !detail::is_finite(saved[0]) || saved[0] < 0 ||
+        saved[0] >= activations)
       detail::fail("the unit 'fann' takes an activation from 0 to 19, and a limit");
     return {static_cast<std::size_t>(saved[0]), saved[1]};
   }
