@@ -79,9 +79,12 @@ TEST_CASE("the size follows the problem") {
 
   const kbcc::dataset<> spirals = kbcc::two_spirals();
   const kbcc::dataset<> denser = kbcc::two_spirals(385);
-  CHECK(
-      kbcc::evaluate(kbcc::fit(spirals.inputs, spirals.targets, {}), denser.inputs, denser.targets)
-          .accuracy > 0.8);
+  double accuracy = 0;
+  for (std::uint64_t seed = 1; seed <= 10; ++seed) {
+    const auto model = kbcc::fit(spirals.inputs, spirals.targets, {.seed = seed});
+    accuracy += kbcc::evaluate(model, denser.inputs, denser.targets).accuracy / 10;
+  }
+  CHECK(accuracy > 0.8);
 
   std::size_t told = 0;
   for (std::uint64_t seed = 1; seed <= 10; ++seed) {

@@ -125,6 +125,16 @@ TEST_CASE("a model goes on learning, and keeps its recruits") {
   CHECK(kbcc::evaluate(changed, wedges(1000, 13, usual, "new")).accuracy > 0.85);
 }
 
+TEST_CASE("columns are chosen by name, and cross-validation foresees the test") {
+  const kbcc::table train = wedges(200, 1, {"kind", "tone", "width", "depth"});
+  const kbcc::table test = wedges(200, 2, reordered);
+  const auto model = kbcc::fit(train, {.targets = {"kind"}, .max_units = 64, .seed = 2});
+  const kbcc::evaluation scores = kbcc::evaluate(model, test);
+  const kbcc::cross_validation folds = kbcc::cross_validate(train, 5, {.targets = {"kind"}});
+  CHECK(scores.accuracy > 0.75);
+  CHECK(std::abs(folds.pooled.accuracy - scores.accuracy) < 0.12);
+}
+
 TEST_CASE("a formula that cannot be fed is refused with the reason") {
   const auto with = [](const char* column) {
     return kbcc::fit(wedges(40, 1, usual), {.sources = {kbcc::source(logarithm{{column}})}});
