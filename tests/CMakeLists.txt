@@ -89,3 +89,13 @@ foreach(program tests-io test-io-fann_network test-io-model_file)
   target_link_libraries(${program} PRIVATE nlohmann_json::nlohmann_json ${KBCC_FANN_LIBRARY})
   target_compile_definitions(${program} PRIVATE KBCC_MODELS_DIR="${CMAKE_CURRENT_SOURCE_DIR}/io/models")
 endforeach()
+
+add_library(test-misuse OBJECT EXCLUDE_FROM_ALL misuse/policies.cpp)  # for clang-tidy
+target_link_libraries(test-misuse PRIVATE kbcc::kbcc)
+set(misuse 0)
+foreach(policy IN ITEMS bias optimizer score loss)
+  math(EXPR misuse "${misuse} + 1")
+  add_test(NAME misuse-${policy} COMMAND ${CMAKE_COMMAND} -DCOMPILER=${CMAKE_CXX_COMPILER}
+    "-DINCLUDES=$<JOIN:$<TARGET_PROPERTY:test-misuse,INCLUDE_DIRECTORIES>,|>"
+    -DMISUSE=${misuse} -DCONCEPT=${policy}_policy -P ${CMAKE_CURRENT_SOURCE_DIR}/misuse/check.cmake)
+endforeach()

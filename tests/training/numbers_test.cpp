@@ -130,6 +130,17 @@ TEST_CASE("a huge rate diverges, says so and leaves the last good network") {
   }
 }
 
+TEST_CASE("a slow explosion falls back to before it began") {
+  kbcc::backprop_trainer<> trainer(
+      support::random_rows<float>(40, 3, 2),
+      {.output = kbcc::unit::linear{}, .optimizer = {.rate = 5}, .batch = kbcc::all_rows});
+  const double first = trainer.measure().loss;
+  const kbcc::training_result result = trainer.train();
+  check_diverged(result, trainer.network());
+  CHECK(result.epochs() > 5);
+  CHECK(result.error.loss <= 2 * first);
+}
+
 TEST_CASE("an infinite weight behind a saturated unit is seen") {
   kbcc::backprop_trainer<> trainer(kbcc::parity(2), {.optimizer = {.rate = 1e300}});
   check_diverged(trainer.train(), trainer.network());

@@ -70,6 +70,7 @@ class backprop_trainer
     const bool mix = options_.shuffle && options_.batch > 1 && options_.batch < data.rows();
     error_.set_data(net_, data, mix ? &random_ : nullptr);
     order_ = {data.rows(), options_.batch};
+    last_good_.outdate();
   }
   /// New weights for the present rows.
   void set_row_weights(std::span<const Real> weights) {

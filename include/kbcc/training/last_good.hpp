@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <limits>
 #include <utility>
 #include <vector>
 
@@ -10,7 +11,8 @@
 
 namespace kbcc::detail {
 
-/// Keeps the last weights whose error was finite, for the blocks that are being trained.
+/// Keeps the last good weights of the blocks that are being trained: those whose loss was near the
+/// least so far. A loss can grow for many epochs before it overflows.
 template <real Real>
 class last_good {
  public:
@@ -29,12 +31,18 @@ class last_good {
   }
 
   /// The weights have moved outside an epoch, so the next one's start is what to fall back on.
-  void outdate() { outdated_ = true; }
+  void outdate() {
+    outdated_ = true;
+    least_ = std::numeric_limits<double>::max();
+  }
 
   /// Returns false, with the good weights put back, if the epoch's loss or the weights overflowed.
   /// Both are looked at, since a saturated unit can hide an infinite weight.
   bool after_epoch(network<Real>& net, double loss, instruction_set set) {
-    if (is_finite(loss)) good_.swap(pending_);
+    if (is_finite(loss) && loss / 2 <= least_) {
+      good_.swap(pending_);
+      least_ = std::min(least_, loss);
+    }
     return check(net, loss, set);
   }
 
@@ -52,11 +60,12 @@ class last_good {
     return false;
   }
 
-  void exchange(archive& io) { io(outdated_, good_); }
+  void exchange(archive& io) { io(outdated_, least_, good_); }
 
  private:
   std::size_t first_ = 0;
   bool outdated_ = false;
+  double least_ = std::numeric_limits<double>::max();
   std::vector<Real> good_;
   std::vector<Real> pending_;
 };

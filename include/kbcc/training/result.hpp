@@ -19,7 +19,7 @@ enum class stop_reason {
   stagnated,       // the error, or the best score, no longer changes
   no_improvement,  // held-out rows no longer gain; the network is the best one seen
   contradiction,   // equal inputs have different targets; all that can be learned has been
-  diverged,        // a number overflowed; the network is the last whose error was finite
+  diverged,        // a number overflowed; the network is the last whose error was near the least
   cancelled        // by an observer
 };
 
