@@ -93,8 +93,8 @@ TEST_CASE("a lesion acts as a removal does, and an edited source is a copy") {
   kbcc::network inner = *kbcc::as_network(net.blocks()[1].function())->network();
   inner.weight(0, 0, 0) += 1;
   const kbcc::network edited = kbcc::with_function(net, 1, kbcc::source("edited", inner));
-  CHECK(edited.predict(rows) != before);
-  CHECK(net.predict(rows) == before);
+  CHECK((edited.predict(rows) != before));
+  CHECK((net.predict(rows) == before));
 }
 
 TEST_CASE("a history holds probes and snapshots of a run that it does not change") {

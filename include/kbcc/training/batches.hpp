@@ -68,8 +68,7 @@ class batches {
   void exchange(archive& io) {
     io.expect(concat(size_), "batch size");
     io(starts_);
-    for (std::size_t i = 0; i < starts_.size(); ++i)
-      archive::require(starts_[i] % run_ == 0 && starts_[i] < rows_);
+    for (const std::size_t start : starts_) archive::require(start % run_ == 0 && start < rows_);
   }
 
  private:
