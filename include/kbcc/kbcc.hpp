@@ -4,6 +4,8 @@
 
 #include <kbcc/analysis/evaluate.hpp>
 #include <kbcc/analysis/lesion.hpp>
+#include <kbcc/analysis/replicate.hpp>
+#include <kbcc/analysis/statistics.hpp>
 #include <kbcc/backprop/trainer.hpp>
 #include <kbcc/bias/all.hpp>
 #include <kbcc/cascade/presets.hpp>
@@ -14,6 +16,7 @@
 #include <kbcc/cascade/solver/newton.hpp>
 #include <kbcc/cascade/trainer.hpp>
 #include <kbcc/data/problems.hpp>
+#include <kbcc/data/shapes.hpp>
 #include <kbcc/fit/cross_validate.hpp>
 #include <kbcc/fit/fit.hpp>
 #include <kbcc/loss/all.hpp>
