@@ -9,6 +9,7 @@
 #include <kbcc/io/dot.hpp>
 #include <kbcc/io/fann_network.hpp>
 #include <kbcc/io/onnx.hpp>
+#include <kbcc/io/svg.hpp>
 
 #include "commands.hpp"
 #include "files.hpp"
@@ -34,6 +35,7 @@ std::map<std::string, writer> writers(const export_call& call, const kbcc::c_opt
       {".json", [&](const auto& model) { save_model(model, path); }},
       {".net", [&](const auto& model) { write_fann(model, path); }},
       {".onnx", [&](const auto& model) { kbcc::save_onnx(model, path); }},
+      {".svg", [&](const auto& model) { kbcc::save_svg(model, path); }},
   };
 }
 

@@ -29,6 +29,8 @@ kbcc export cost.json -o cost.onnx
 grep -aq 'input.1.category.1' cost.onnx || fail "the ONNX file has no metadata"
 kbcc export cost.json -o cost.DOT
 grep -q 'colour = red' cost.DOT || fail "the DOT file has no labels"
+kbcc export cost.json -o cost.svg
+grep -q 'colour = red' cost.svg || fail "the diagram has no labels"
 refuses 1 "categories.*'colour'" export cost.json -o cost.net
 [[ ! -e cost.net ]] || fail "a refused export left a file"
 refuses 2 '\.onnx' export cost.json -o cost.txt

@@ -6,6 +6,7 @@
 #include <set>
 #include <span>
 #include <string>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -87,7 +88,7 @@ inline void draw_series(chart& frame, const plot::series& data, std::string_view
 
 inline void draw_marks(chart& frame, std::vector<plot::mark> marks) {
   std::erase_if(marks, [&](const plot::mark& mark) { return !frame.x.shows(mark.x); });
-  std::ranges::stable_sort(marks, {}, &plot::mark::x);
+  std::ranges::sort(marks, {}, [](const plot::mark& mark) { return std::tie(mark.x, mark.label); });
   double previous = frame.area.x - 12;
   for (const plot::mark& mark : marks) {
     const double at = frame.x(mark.x);
