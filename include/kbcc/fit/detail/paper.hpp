@@ -64,6 +64,9 @@ outcome<Real> paper_cascade(session<Real>& run) {
   const stop_reason reason =
       grow_until_solved(run, trainer, grown, options.max_recruits.value_or(settings.max_recruits),
                         widest_recruit(settings.pool.candidates));
+  if (reason == stop_reason::diverged)
+    run.summary.notes.emplace_back(
+        "The paper's constants suit inputs of about -1 to 1, and it does not scale them.");
   return {std::move(grown), reason};
 }
 
