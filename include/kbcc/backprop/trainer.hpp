@@ -76,6 +76,7 @@ class backprop_trainer
   void set_row_weights(std::span<const Real> weights) {
     require_data();
     error_.set_row_weights(weights);
+    last_good_.outdate();
   }
 
   [[nodiscard]] const kbcc::network<Real>& network() const { return net_; }

@@ -41,7 +41,9 @@ class output_phase {
                                    bool stop_when_solved) {
     const flush_denormals scope;
     resume();
-    if (std::exchange(revision_, state_.revision) != state_.revision && solver_->on_trial()) {
+    const bool revised = std::exchange(revision_, state_.revision) != state_.revision;
+    if (revised) last_good_.outdate();
+    if (revised && solver_->on_trial()) {
       pause();
       solver_->finish(weights());
       solver_->rebase(differentiate(bias, 0));
