@@ -5,7 +5,7 @@ if(NOT KBCC_PROTOZERO_DIR)
 endif()
 
 add_executable(kbcc-cli main.cpp train.cpp use.cpp files.cpp report.cpp)
-target_sources(kbcc-cli PRIVATE export.cpp)
+target_sources(kbcc-cli PRIVATE export.cpp recording.cpp)
 target_include_directories(kbcc-cli SYSTEM PRIVATE ${KBCC_PROTOZERO_DIR})
 set_target_properties(kbcc-cli PROPERTIES OUTPUT_NAME kbcc)
 target_compile_definitions(kbcc-cli PRIVATE KBCC_VERSION="${PROJECT_VERSION}")

@@ -19,6 +19,7 @@ class wrong_call : public std::runtime_error {
 struct train_call {
   std::string data, output, test, validation, from;
   std::string method = "cascade";
+  std::string report, history;
   std::string task, weights, bias, batch;
   std::vector<std::string> targets, ignore, pool, sources;
   std::vector<std::size_t> hidden;
@@ -29,7 +30,7 @@ struct train_call {
 };
 
 struct export_call {
-  std::string model, output;
+  std::string model, output, test;
   std::optional<std::string> prefix;
 };
 

@@ -13,6 +13,7 @@
 
 #include "commands.hpp"
 #include "files.hpp"
+#include "recording.hpp"
 
 namespace cli {
 namespace {
@@ -32,6 +33,7 @@ std::map<std::string, writer> writers(const export_call& call, const kbcc::c_opt
   return {
       {".c", [&](const auto& model) { kbcc::save_c(model, path, c); }},
       {".dot", [&](const auto& model) { kbcc::save_dot(model, path); }},
+      {".html", [&](const auto& model) { export_report(model, call); }},
       {".json", [&](const auto& model) { save_model(model, path); }},
       {".net", [&](const auto& model) { write_fann(model, path); }},
       {".onnx", [&](const auto& model) { kbcc::save_onnx(model, path); }},
@@ -52,13 +54,15 @@ void export_model(const export_call& call) {
     throw wrong_call("the name " + call.output + " must end in one of" + list);
   }
   if (call.prefix && extension != ".c") throw wrong_call("--prefix applies only to a .c file");
+  if (!call.test.empty() && extension != ".html")
+    throw wrong_call("--test applies only to an .html file");
   c.prefix = call.prefix.value_or(c.prefix);
   try {
     c.validate();
   } catch (const kbcc::error& fault) {
     throw wrong_call(fault.what());
   }
-  check_output(call.output, {call.model});
+  check_output(call.output, {call.model, call.test});
   known.at(extension)(load_model(call.model));
 }
 

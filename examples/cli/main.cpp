@@ -51,6 +51,8 @@ void add_train(CLI::App& app, cli::train_call& call) {
   train.add_option("--max-seconds", call.max_seconds, "A budget of time");
   count("--seed", call.seed, "Default: 1");
   count("--threads", call.threads, "Default: every core");
+  text("--report", call.report, "FILE", "Write a report of the run, as HTML");
+  text("--history", call.history, "FILE", "Write each epoch, phase and recruit, as CSV");
   train.add_flag("--json", call.json, "Print the summary as JSON");
 
   list("--pool", call.pool, "Unit candidates, as sigmoid:6,gaussian:2")
@@ -101,10 +103,14 @@ int run(int argc, char** argv) {
   cli::export_call exported;
   CLI::App& exports = *app.add_subcommand("export", "Write a model in another format");
   exports.add_option("MODEL", exported.model, "A saved model, or a FANN network")->required();
-  exports.add_option("-o,--output", exported.output, "By extension: .onnx .c .net .svg .dot .json")
+  exports
+      .add_option("-o,--output", exported.output,
+                  "By extension: .onnx .c .net .svg .dot .json .html")
       ->type_name("FILE")
       ->required();
   exports.add_option("--prefix", exported.prefix, "Of the names in a .c file; default: model");
+  exports.add_option("--test", exported.test, "Rows for an .html report to measure the model on")
+      ->type_name("FILE");
   exports.callback([&] { cli::export_model(exported); });
 
   std::optional<std::size_t> size;

@@ -9,6 +9,7 @@
 
 #include "commands.hpp"
 #include "files.hpp"
+#include "recording.hpp"
 #include "report.hpp"
 #include "watch.hpp"
 
@@ -99,11 +100,14 @@ kbcc::fit_options<> settings_for(const train_call& call) {
 void train(const train_call& call) {
   kbcc::fit_options<> options = settings_for(call);
   if (!call.output.empty()) check_output(call.output, {call.data, call.test, call.validation});
+  std::vector<std::string> source_files;
   for (const std::string& source : call.sources) {
     const auto [path, copies] = counted(source, 4);
     options.sources.emplace_back(std::filesystem::path(path).stem().string(), load_model(path),
                                  copies);
+    source_files.push_back(path);
   }
+  recording record(call, source_files);
   if (!call.validation.empty()) options.validation = read_table(call.validation);
   const kbcc::table rows = read_table(call.data);
   if (!call.from.empty()) options.from = load_model(call.from, rows);
@@ -113,8 +117,9 @@ void train(const train_call& call) {
   const auto test_rows = call.test.empty() ? std::nullopt : std::optional(read_table(call.test));
 
   std::optional<watch> terminal(std::in_place);
-  options.observer = terminal->observer();
+  options.observer = record.observer(terminal->observer());
   const kbcc::fitted<> model = kbcc::fit(rows, options);
+  options.observer = terminal->observer();  // cross-validation is no part of the record
   if (!call.output.empty()) save_model(model, call.output);
   training_report report{model, kbcc::evaluate(model, rows)};
   if (call.folds && !watch::interrupted())
@@ -127,6 +132,7 @@ void train(const train_call& call) {
     print_notes(report.test->notes);
   }
   print(report, call.json);
+  record.write(model, rows, test_rows ? &*test_rows : nullptr);
 }
 
 }  // namespace cli

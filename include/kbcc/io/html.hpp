@@ -1,0 +1,130 @@
+#pragma once
+
+// A model, and the run that made it, as one HTML page that needs no other file and no script.
+
+#include <cstddef>
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <kbcc/detail/file.hpp>
+#include <kbcc/plot/diagram.hpp>
+#include <kbcc/plot/report/errors.hpp>
+#include <kbcc/plot/report/learning.hpp>
+#include <kbcc/plot/report/output_map.hpp>
+#include <kbcc/plot/report/parts.hpp>
+
+namespace kbcc {
+
+/// What there is to show besides the model. Each is borrowed, and may be left out.
+template <real Real = float>
+struct report_options {
+  std::string title = "A kbcc model";
+  const table* training = nullptr;
+  const table* test = nullptr;  // if given, the figures are drawn from these rows
+  const history<Real>* run = nullptr;
+  /// If that run was a `fit`: it says which of the phases made the model.
+  const fit_summary* summary = nullptr;
+};
+
+namespace detail::html {
+
+template <real Real>
+std::string overview(const model<Real>& trained, const report_options<Real>& options) {
+  std::string table = "<table>\n";
+  const auto add = [&](std::string_view name, const std::string& value) {
+    if (!value.empty()) table += "<tr>" + text("th", name) + text("td", value) + "</tr>\n";
+  };
+  const auto names = [&](const auto& columns) {
+    std::vector<std::string> all;
+    all.reserve(columns.size());
+    for (const auto& column : columns) all.push_back(column.name);
+    return (trained.encoding().has_header ? ""
+            : all.size() > 1              ? "columns "
+                                          : "column ") +
+           listed(all);
+  };
+  const auto scores = [&](const kbcc::table* rows) {
+    if (!rows) return std::string();
+    const evaluation found = evaluate(trained, *rows);
+    return concat(found.rows, " rows: ",
+                  found.task == task::classify
+                      ? "accuracy " + percent(found.accuracy)
+                      : "RMSE " + quantity(found.rmse) + ", R² " + number_label(found.r2, 4));
+  };
+  const network<Real>& net = trained.network();
+  add("Inputs", names(trained.encoding().inputs));
+  add("Targets", names(trained.encoding().targets));
+  add("Classes", listed(trained.classes()));
+  add("Network",
+      concat(count_of(net.hidden_units(), "hidden unit"), " in ", count_of(net.depth(), "layer"),
+             "; ", count_of(net.weight_count(), "weight"),
+             net.nesting() > 0 ? " outside its sources" : ""));
+  add("Training", scores(options.training));
+  add("Test", scores(options.test));
+  if (const fit_summary* run = options.summary) {
+    add("Run",
+        concat("ended as ", to_string(run->reason), ", after ", count_of(run->epochs(), "epoch"),
+               " and ", number_label(run->seconds, 3), " s"));
+    for (const std::string& note : run->notes) add("Note", note);
+  }
+  return table + "</table>\n";
+}
+
+template <real Real>
+std::string wiring(const model<Real>& trained) {
+  const encoding& how = trained.encoding();
+  plot::diagram_options labels;
+  for (const input_column& column : how.inputs) {
+    if (column.categories.empty()) labels.inputs.push_back(column.name);
+    for (const std::string& each : column.categories)
+      labels.inputs.push_back(column.name + " = " + each);
+  }
+  for (const target_column& column : how.targets) labels.outputs.push_back(column.name);
+  if (how.classes.size() > 2) labels.outputs = how.classes;
+  return wide(plot::diagram(trained.network(), labels));
+}
+
+}  // namespace detail::html
+
+template <real Real>
+std::string format_report(const model<Real>& trained, const report_options<Real>& options = {}) {
+  namespace html = detail::html;
+  const encoding& how = trained.encoding();
+  const table* const given = options.test ? options.test : options.training;
+  const encoded_rows<Real> rows = given ? encode<Real>(how, *given) : encoded_rows<Real>{};
+  const std::string where = !given         ? ""
+                            : options.test ? ", on the test rows"
+                                           : ", on the training rows";
+
+  std::string page = detail::concat(
+      "<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">\n"
+      "<meta name=\"viewport\" content=\"width=device-width\">\n",
+      html::text("title", options.title), "<style>", html::style_sheet, "</style></head><body>\n",
+      html::text("h1", options.title), html::overview(trained, options));
+  if (options.run)
+    page += html::section("How it learned",
+                          html::learning(options.run->observations(),
+                                         options.summary ? options.summary->path : std::nullopt));
+  page += html::section("The network", html::wiring(trained));
+  if (given && how.task() == task::classify)
+    page += html::section("Confusion" + where, html::confusion(evaluate(trained, *given)));
+  if (given && how.task() == task::regress)
+    page += html::section("Residuals" + where, html::residuals(trained, rows.data));
+  if (how.inputs.size() == 2 && how.inputs[0].categories.empty() &&
+      how.inputs[1].categories.empty())
+    page += html::section("The output map" + where, html::output_map(trained, rows).markup());
+  page += html::section("What each recruit contributes" + where,
+                        html::part_table(trained, rows).markup());
+  return page + "</body></html>\n";
+}
+
+/// Writes the whole file, or throws and leaves the old one as it was.
+template <real Real>
+void save_report(const model<Real>& trained, const std::filesystem::path& path,
+                 const report_options<Real>& options = {}) {
+  detail::write_file(path, format_report(trained, options));
+}
+
+}  // namespace kbcc
