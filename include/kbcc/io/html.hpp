@@ -9,7 +9,7 @@
 #include <vector>
 
 #include <kbcc/detail/file.hpp>
-#include <kbcc/plot/diagram.hpp>
+#include <kbcc/io/svg.hpp>
 #include <kbcc/plot/report/errors.hpp>
 #include <kbcc/plot/report/learning.hpp>
 #include <kbcc/plot/report/output_map.hpp>
@@ -72,20 +72,6 @@ std::string overview(const model<Real>& trained, const report_options<Real>& opt
   return table + "</table>\n";
 }
 
-template <real Real>
-std::string wiring(const model<Real>& trained) {
-  const encoding& how = trained.encoding();
-  plot::diagram_options labels;
-  for (const input_column& column : how.inputs) {
-    if (column.categories.empty()) labels.inputs.push_back(column.name);
-    for (const std::string& each : column.categories)
-      labels.inputs.push_back(column.name + " = " + each);
-  }
-  for (const target_column& column : how.targets) labels.outputs.push_back(column.name);
-  if (how.classes.size() > 2) labels.outputs = how.classes;
-  return wide(plot::diagram(trained.network(), labels));
-}
-
 }  // namespace detail::html
 
 template <real Real>
@@ -107,7 +93,7 @@ std::string format_report(const model<Real>& trained, const report_options<Real>
     page += html::section("How it learned",
                           html::learning(options.run->observations(),
                                          options.summary ? options.summary->path : std::nullopt));
-  page += html::section("The network", html::wiring(trained));
+  page += html::section("The network", html::wide(format_svg(trained)));
   if (given && how.task() == task::classify)
     page += html::section("Confusion" + where, html::confusion(evaluate(trained, *given)));
   if (given && how.task() == task::regress)

@@ -42,7 +42,8 @@ class part_table {
     for (std::size_t p = 0; p < effects_.size(); ++p) parts_[p].size = effects_[p].direct;
     for (const part& each : parts_) sizes_.push_back(each.size);
     if (parts_.size() <= most) return;
-    std::ranges::stable_sort(parts_, std::greater{}, &part::size);
+    std::ranges::sort(parts_, {},
+                      [](const part& each) { return std::pair(-each.size, each.number); });
     parts_.resize(most);
     std::ranges::sort(parts_, {}, &part::number);
   }
