@@ -108,6 +108,14 @@ inline std::string learning(std::span<const observation> seen,
     caption += concat(" Dashed lines mark ",
                       apart > 1 ? concat("one recruitment in ", apart) : "recruitments",
                       curve.rests ? "; the loss stays level while candidates train." : ".");
+  const auto runs = std::ranges::count_if(seen, [](const observation& each) {
+    return each.when.event == event_kind::phase && each.when.phase == phase_kind::backprop &&
+           each.measure == "loss";
+  });
+  if (!path && runs > 1)
+    caption +=
+        concat(" It shows ", runs,
+               " runs of back-propagation in turn, whether or not their networks were kept.");
   if (const std::size_t all = seen.back().when.epoch; all > curve.epochs)
     caption +=
         concat(" These ", curve.epochs, " epochs made the model. Another ", all - curve.epochs,
