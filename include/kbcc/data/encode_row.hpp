@@ -44,17 +44,18 @@ void encode_row(const encoding& how, std::span<const Value> raw, std::span<Real>
   for (std::size_t i = 0; i < raw.size(); ++i) {
     const input_column& column = how.inputs[i];
     const auto value = static_cast<double>(raw[i]);
+    if (column.categories.empty() && detail::encode_number(column.scale, value, next)) {
+      ++next;
+      continue;
+    }
     if (!detail::is_finite(value))
       detail::fail("input '", column.name, "': expected a finite number, got NaN or infinity");
-    if (column.categories.empty()) {
-      if (!detail::encode_number(column.scale, value, next))
-        detail::fail("input '", column.name, "': ", value, " is too large for this model");
-    } else {
-      if (value < 0 || value >= static_cast<double>(column.width()) || value != std::floor(value))
-        detail::fail("input '", column.name, "': expected a category's index, from 0 to ",
-                     column.width() - 1, ", got ", value);
-      detail::encode_category(static_cast<std::size_t>(value), column.width(), next);
-    }
+    if (column.categories.empty())
+      detail::fail("input '", column.name, "': ", value, " is too large for this model");
+    if (value < 0 || value >= static_cast<double>(column.width()) || value != std::floor(value))
+      detail::fail("input '", column.name, "': expected a category's index, from 0 to ",
+                   column.width() - 1, ", got ", value);
+    detail::encode_category(static_cast<std::size_t>(value), column.width(), next);
     next += column.width();
   }
 }

@@ -74,12 +74,14 @@ void transpose(instruction_set set, const const_tile<Real>& from, const tile<Rea
 template <real Real>
 void rows_to_tile(const Real* rows, const tile<Real>& to,
                   instruction_set set = best_instruction_set()) {
+  if (to.columns == 1) return static_cast<void>(std::copy_n(rows, to.rows, to.data));
   transpose(set, {rows, to.columns, to.rows, to.columns}, to);
 }
 
 template <real Real>
 void tile_to_rows(const const_tile<Real>& from, Real* rows,
                   instruction_set set = best_instruction_set()) {
+  if (from.columns == 1) return static_cast<void>(std::copy_n(from.data, from.rows, rows));
   transpose<Real>(set, from, {rows, from.columns, from.rows, from.columns});
 }
 

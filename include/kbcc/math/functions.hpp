@@ -1,7 +1,7 @@
 #pragma once
 
-// The elementary functions on lanes, and under the same names on plain reals. None rounds by
-// adding a magic number, which -ffast-math would cancel.
+// The elementary functions on lanes, and under the same names on plain reals. All hold under
+// -ffast-math.
 
 #include <array>
 #include <cmath>
@@ -73,17 +73,23 @@ struct split_exponent {
 
   [[gnu::always_inline]] explicit split_exponent(const T& x) {
     using Real = typename T::value_type;
+    using vector = typename T::vector;
+    using bits = typename T::bits;
     constexpr double limit = is_single<T> ? 86 : 706;
     constexpr int excess = std::numeric_limits<Real>::max_exponent - 1;
     constexpr double ln2_head = 0.693359375;
     constexpr double ln2_tail = -2.12194440054690582768e-4;
     const T bounded = at_most(at_least(x, -limit), limit);
-    const auto exponent = __builtin_convertvector(
-        multiply_add(bounded, T(std::numbers::log2e), T(excess + 0.5)).v, whole_lanes<T>);
-    const T n(__builtin_convertvector(exponent - excess, typename T::vector));
+    // Adding 1.5 times 2^mantissa_bits leaves the rounded exponent in the last bits. Setting a bit
+    // that is set, and clearing one that is clear, keeps -ffast-math from cancelling the sum.
+    constexpr auto half = bits_of<Real>{1} << (mantissa_bits<Real> - 1);
+    const T shift = 3.0 * half + excess;
+    const bits exponent =
+        reinterpret_cast<bits>(multiply_add(bounded, T(std::numbers::log2e), shift).v) | half;
+    const T n(reinterpret_cast<vector>(
+        reinterpret_cast<bits>(reinterpret_cast<vector>(exponent) - shift.v) & -2));
     rest = multiply_add(n, T(-ln2_tail), multiply_add(n, T(-ln2_head), bounded));
-    power = T(reinterpret_cast<typename T::vector>(
-        __builtin_convertvector(exponent, typename T::bits) << mantissa_bits<Real>));
+    power = T(reinterpret_cast<vector>(exponent << mantissa_bits<Real>));
   }
 };
 

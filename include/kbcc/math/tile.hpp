@@ -74,7 +74,7 @@ void copy(const_tile<Real> from, tile<Real> to) {
 }
 
 template <real Real>
-void clear(tile<Real> values) {
+void clear(const tile<Real>& values) {
   std::fill_n(values.data, values.columns * values.stride, Real{0});
 }
 

@@ -50,8 +50,8 @@ class block_function {
   /// Writes `pass.values` from `pass.net`.
   virtual void forward(const activation<Real>& pass) const = 0;
   /// Given a quantity's derivatives by the values, writes those by the net inputs.
-  virtual void backward(const activation<Real>& pass, tile<const Real> seeds,
-                        tile<Real> net_seeds) const = 0;
+  virtual void backward(const activation<Real>& pass, const tile<const Real>& seeds,
+                        const tile<Real>& net_seeds) const = 0;
 };
 
 namespace detail {

@@ -59,8 +59,8 @@ class formula_source final : public block_function<Real> {
     }
   }
 
-  void backward(const activation<Real>& pass, tile<const Real> seeds,
-                tile<Real> net_seeds) const override {
+  void backward(const activation<Real>& pass, const tile<const Real>& seeds,
+                const tile<Real>& net_seeds) const override {
     const rows row(*this, pass.scratch.data);
     for (std::size_t r = 0; r < pass.net.rows; ++r) {
       for (std::size_t i = 0; i < inputs(); ++i) row.in[i] = pass.net(r, i);

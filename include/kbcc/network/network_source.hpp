@@ -45,8 +45,8 @@ class network_source final : public block_function<Real> {
                  outer.values);
   }
 
-  void backward(const activation<Real>& outer, tile<const Real> seeds,
-                tile<Real> net_seeds) const override {
+  void backward(const activation<Real>& outer, const tile<const Real>& seeds,
+                const tile<Real>& net_seeds) const override {
     const detail::network_pass<Real> pass(*net_, outer.scratch, outer.set);
     if (tap_ == source_tap::outputs)
       net_->output_block().function()->backward(pass.output(), seeds, pass.output_seeds());

@@ -45,8 +45,8 @@ class softmax_function final : public block_function<Real> {
   }
 
   /// y (seed - seed . y).
-  void backward(const activation<Real>& pass, tile<const Real> seeds,
-                tile<Real> net_seeds) const override {
+  void backward(const activation<Real>& pass, const tile<const Real>& seeds,
+                const tile<Real>& net_seeds) const override {
     const tile<Real> y = pass.values;
     dispatch<Real>(pass.set,
                    [y, seeds, net_seeds]<vector_lanes T>() __attribute__((always_inline)) {

@@ -28,8 +28,8 @@ class unit_function final : public block_function<Real> {
     elementwise(pass.set, rule, pass.values, pass.net.read_only());
   }
 
-  void backward(const activation<Real>& pass, tile<const Real> seeds,
-                tile<Real> net_seeds) const override {
+  void backward(const activation<Real>& pass, const tile<const Real>& seeds,
+                const tile<Real>& net_seeds) const override {
     const auto rule =
         [&unit = unit_](auto& out, const auto& seed, const auto& net, const auto& value)
             __attribute__((always_inline)) { out = seed * unit.slope(net, value); };

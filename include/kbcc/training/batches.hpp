@@ -15,13 +15,13 @@ inline constexpr std::size_t all_rows = static_cast<std::size_t>(-1);
 namespace detail {
 
 /// Cuts an epoch into batches, and a batch into tiles. Gathering single rows costs more than a
-/// small network's arithmetic, so batches of a multiple of 16 are drawn in strips of 16.
+/// small network's arithmetic, so batches are drawn in strips of 16 or 4 rows where those fit.
 template <real Real>
 class batches {
  public:
   batches() = default;
   batches(std::size_t rows, std::size_t size)
-      : rows_(rows), size_(std::min(size, rows)), run_(size_ % max_lanes == 0 ? max_lanes : 1) {
+      : rows_(rows), size_(std::min(size, rows)), run_(run_for(size_)) {
     if (!whole())
       for (std::size_t start = 0; start < rows; start += run_) starts_.push_back(start);
   }
@@ -54,7 +54,8 @@ class batches {
     return spare;
   }
 
-  void copy_to(const panels<Real>& table, std::size_t batch, std::size_t t, tile<Real> to) const {
+  void copy_to(const panels<Real>& table, std::size_t batch, std::size_t t,
+               const tile<Real>& to) const {
     if (whole()) {
       const std::size_t first = 0;
       if (to.is_packed_row()) return table.template gather<1>(&first, to);
@@ -62,6 +63,7 @@ class batches {
     }
     const std::size_t* starts = starts_.data() + (batch * size_ + t * tile_rows) / run_;
     if (run_ == 1) return table.template gather<1>(starts, to);
+    if (run_ == 4) return table.template gather<4>(starts, to);
     table.template gather<max_lanes>(starts, to);
   }
 
@@ -72,6 +74,11 @@ class batches {
   }
 
  private:
+  static std::size_t run_for(std::size_t size) {
+    if (size % max_lanes == 0) return max_lanes;
+    return size > max_lanes && size % 4 == 0 ? 4 : 1;
+  }
+
   std::size_t rows_ = 0;
   std::size_t size_ = 1;
   std::size_t run_ = 1;

@@ -26,7 +26,7 @@ class jitter {
     if (!stock_.empty()) window_ = random.below(windows);
   }
 
-  void add_to(instruction_set set, tile<Real> inputs, std::size_t tile_index) const {
+  void add_to(instruction_set set, const tile<Real>& inputs, std::size_t tile_index) const {
     if (stock_.empty()) return;
     const Real* first = stock_.data() + (window_ + tile_index * (tile_rows + 1)) % windows;
     add_scaled<Real>(set, inputs,

@@ -68,12 +68,13 @@ class network_error {
   /// One tile. `fill(inputs, targets, weights)` writes its rows. `sums` is `sum_count` numbers
   /// and then, if `differentiate`, the gradient.
   template <std::invocable<tile<Real>, tile<Real>, tile<Real>> Fill>
-  void add_tile(const network<Real>& net, tile<Real> scratch, Real* sums, bool differentiate,
+  void add_tile(const network<Real>& net, const tile<Real>& scratch, Real* sums, bool differentiate,
                 const Fill& fill) const {
-    const network_pass<Real> pass(net, take(scratch, net.scratch_columns()), set());
-    const tile<Real> targets = take(scratch, apart(net.outputs())).slice(0, net.outputs());
-    const tile<Real> terms = take(scratch, apart(net.outputs())).slice(0, net.outputs());
-    const tile<Real> weights = take(scratch, 1);
+    const network_pass<Real> pass(net, scratch, set());
+    const std::size_t first = net.scratch_columns();
+    const tile<Real> targets = scratch.slice(first, net.outputs());
+    const tile<Real> terms = scratch.slice(first + apart(net.outputs()), net.outputs());
+    const tile<Real> weights = scratch.slice(first + 2 * apart(net.outputs()), 1);
     fill(pass.inputs(), targets, weights);
     pass.forward();
     error_.add(pass.output(), targets, weights, terms, pass.output_seeds(), sums);
@@ -83,8 +84,8 @@ class network_error {
   /// Fills a tile from the stored rows.
   [[nodiscard]] auto stored(const batches<Real>& order, std::size_t batch, std::size_t t,
                             const jitter<Real>& noise) const {
-    return [this, &order, batch, t, &noise](tile<Real> inputs, tile<Real> targets,
-                                            tile<Real> weights) {
+    return [this, &order, batch, t, &noise](const tile<Real>& inputs, const tile<Real>& targets,
+                                            const tile<Real>& weights) {
       order.copy_to(rows_.columns, batch, t, inputs);
       noise.add_to(set(), inputs, t);
       order.copy_to(rows_.targets, batch, t, targets);

@@ -36,12 +36,15 @@ class panels {
 
   /// Copies `to.rows` rows into `to`: runs of `Run` rows, starting at `starts`.
   template <std::size_t Run>
-  void gather(const std::size_t* starts, tile<Real> to) const {
-    for (std::size_t r = 0; r < to.rows; r += Run, ++starts) {
+  void gather(const std::size_t* starts, const tile<Real>& into) const {
+    Real* const data = into.data;
+    const std::size_t stride = into.stride, columns = into.columns;  // memcpy might alias `into`
+    for (std::size_t r = 0; r < into.rows; r += Run, ++starts) {
       const tile<const Real> from = (*this)[*starts / tile_rows];
       const Real* first = from.data + *starts % tile_rows;
-      for (std::size_t c = 0; c < to.columns; ++c)
-        std::memcpy(&to(r, c), first + c * from.stride, Run * sizeof(Real));
+#pragma GCC unroll 2
+      for (std::size_t c = 0; c < columns; ++c)
+        std::memcpy(data + c * stride + r, first + c * from.stride, Run * sizeof(Real));
     }
   }
 
