@@ -101,8 +101,8 @@ class cascade_state {
 
   /// Runs the output layer over all rows. `sums` is `sum_count` numbers for the error, then what
   /// `visit(tile, rest_of_sums)` adds, which may use `spare_columns` of scratch.
-  template <std::invocable<const output_tile&, Real*> Visit>
-  training_error sweep(std::span<Real> sums, std::size_t spare_columns, const Visit& visit) {
+  training_error sweep(std::span<Real> sums, std::size_t spare_columns,
+                       callback<void(const output_tile&, Real*)> visit) {
     const block<Real>& output = net.output_block();
     const std::size_t width = output.width();
     reducer.run({rows.columns.count(), rows.tile_height(), 4 * width + spare_columns,

@@ -20,7 +20,7 @@ void run_block(const block<Real>& run, const const_tile<Real>& columns,
 template <real Real>
 class network_pass {
  public:
-  network_pass(const graph<Real>& net, const tile<Real>& scratch, instruction_set set)
+  network_pass(const graph<Real>& net, tile<Real> scratch, instruction_set set)
       : net_(net), scratch_(scratch), set_(set) {}
 
   /// Every column: inputs, hidden values, outputs.

@@ -70,8 +70,8 @@ class network_error {
   template <std::invocable<tile<Real>, tile<Real>, tile<Real>> Fill>
   void add_tile(const network<Real>& net, const tile<Real>& scratch, Real* sums, bool differentiate,
                 const Fill& fill) const {
-    const network_pass<Real> pass(net, scratch, set());
     const std::size_t first = net.scratch_columns();
+    const network_pass<Real> pass(net, scratch.slice(0, first), set());
     const tile<Real> targets = scratch.slice(first, net.outputs());
     const tile<Real> terms = scratch.slice(first + apart(net.outputs()), net.outputs());
     const tile<Real> weights = scratch.slice(first + 2 * apart(net.outputs()), 1);

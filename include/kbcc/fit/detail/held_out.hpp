@@ -60,7 +60,8 @@ class held_out {
     run.time_share = 0.5;
     const dataset<Real>& data = run.task.data;
     if (run.task.validation) {
-      folds_.push_back({data, *run.task.validation});
+      folds_ = std::vector<fold>(1);
+      folds_[0] = {data, *run.task.validation};
       return;
     }
     const std::size_t rows = data.rows();
@@ -74,15 +75,16 @@ class held_out {
     };
     const std::size_t used = std::max(folds_for(enough, rows), folds_for(60, uncommon(strata)));
     const std::vector<std::size_t> fold_of = assign_folds(strata, parts, run.next_seed());
+    folds_ = std::vector<fold>(used);
     for (std::size_t f = 0; f < used; ++f) {
       const auto [training, held] = split_fold(fold_of, f);
-      folds_.push_back({take_rows(data, training), take_rows(data, held)});
+      folds_[f] = {take_rows(data, training), take_rows(data, held)};
     }
   }
 
   /// Applies `move(lineage, training_rows)` to each fold of a trial, and judges the result.
-  template <std::invocable<lineage<Real>, const dataset<Real>&> Move>
-  trial<Real> after(const trial<Real>& before, const restraint& held, const Move& move) const {
+  trial<Real> after(const trial<Real>& before, const restraint& held,
+                    callback<lineage<Real>(lineage<Real>, const dataset<Real>&)> move) const {
     trial<Real> next{.held = held};
     for (std::size_t f = 0; f < folds_.size(); ++f) {
       const std::size_t first = run_.summary.phases.size();
