@@ -2,4 +2,6 @@
 
 #include <kbcc/fit/fit.hpp>
 
-extern template kbcc::fitted<float> kbcc::fit<float>(const table&, const fit_options<float>&);
+extern template kbcc::fitted<float> kbcc::detail::fit_as_chosen<float>(const table&,
+                                                                       const fit_options<float>&,
+                                                                       table*);

@@ -80,21 +80,25 @@ fitted<Real> fit_by(problem_maker<Real> make, outcome<Real> (*recipe)(session<Re
   return {{std::move(learned.best.net), std::move(run.task.how)}, std::move(summary)};
 }
 
+template <real Real>
+fitted<Real> fit_as_chosen(const table& rows, const fit_options<Real>& options, table* disposable) {
+  options.validate();
+  return fit_by<Real>(make_problem, chosen_recipe, rows, options, disposable);
+}
+
 }  // namespace detail
 
 /// A model of a table's targets, of a size that it chooses itself.
 template <real Real = float>
 fitted<Real> fit(const table& rows, const fit_options<Real>& options) {
-  options.validate();
-  return detail::fit_by<Real>(detail::make_problem, detail::chosen_recipe, rows, options, nullptr);
+  return detail::fit_as_chosen(rows, options, nullptr);
 }
 
 /// `y` is one or more columns of numbers, or a label for each row.
 template <real Real = float, number_matrix X, targets Y>
 fitted<Real> fit(const X& x, const Y& y, const fit_options<Real>& options) {
-  options.validate();
   table rows = make_table(x, y);
-  return detail::fit_by<Real>(detail::make_problem, detail::chosen_recipe, rows, options, &rows);
+  return detail::fit_as_chosen(rows, options, &rows);
 }
 
 /// Without options, only the default recipe is compiled.
