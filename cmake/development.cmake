@@ -12,7 +12,8 @@ if(NOT CMAKE_BUILD_TYPE)
   add_compile_options(-O2)
 endif()
 
-# kbcc::fit takes most of a program's build time. Those that link this compile it once between them.
+# kbcc::fit and kbcc::minimize take most of a program's build time. Those that link this compile
+# them once between them.
 add_library(kbcc-shared-fit STATIC EXCLUDE_FROM_ALL ${CMAKE_CURRENT_LIST_DIR}/shared_fit/shared_fit.cpp)
 target_link_libraries(kbcc-shared-fit PUBLIC kbcc::kbcc)
 target_compile_options(kbcc-shared-fit INTERFACE

@@ -20,6 +20,7 @@
 #include <kbcc/fit/cross_validate.hpp>
 #include <kbcc/fit/fit.hpp>
 #include <kbcc/loss/all.hpp>
+#include <kbcc/minimal/minimize.hpp>
 #include <kbcc/optimizer/all.hpp>
 #include <kbcc/predict.hpp>
 #include <kbcc/rule/rules.hpp>

@@ -10,9 +10,8 @@
 
 namespace {
 
-using steered_trainer =
-    kbcc::backprop_trainer<double, kbcc::bias::any, kbcc::optimizer::any, kbcc::loss::any,
-                           kbcc::strength::any>;
+using steered_trainer = kbcc::backprop_trainer<double, kbcc::bias::any, kbcc::optimizer::any,
+                                               kbcc::loss::any, kbcc::strength::any>;
 
 }  // namespace
 

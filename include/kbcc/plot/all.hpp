@@ -5,3 +5,4 @@
 #include <kbcc/plot/diagram.hpp>
 #include <kbcc/plot/histogram.hpp>
 #include <kbcc/plot/panels.hpp>
+#include <kbcc/plot/size_path.hpp>

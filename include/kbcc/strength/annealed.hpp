@@ -6,7 +6,8 @@
 
 namespace kbcc::strength {
 
-/// Falls in a straight line to 0, so that the bias picks the units and an unbiased fit ends the run.
+/// Falls in a straight line to 0, so that the bias picks the units and an unbiased fit ends the
+/// run.
 struct annealed {
   double until = 0.7;  // the share of the epochs after which no bias is left
 

@@ -1,0 +1,118 @@
+#pragma once
+
+// What the two ways of shrinking share.
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <cstddef>
+#include <functional>
+#include <map>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include <kbcc/fit/detail/moves.hpp>
+#include <kbcc/minimal/detail/elimination.hpp>
+#include <kbcc/minimal/options.hpp>
+#include <kbcc/strength/all.hpp>
+
+namespace kbcc::detail {
+
+template <real Real>
+using scheduled_trainer =
+    backprop_trainer<Real, bias::any, optimizer::any, loss::any, strength::any>;
+
+/// A path in the making.
+template <real Real>
+struct descent {
+  struct point {
+    network<Real> net;
+    double error;
+    bool keeps_goal;
+  };
+  std::map<std::size_t, point, std::greater<>> points{};  // by hidden units
+  std::size_t chosen = 0;
+  std::optional<double> error_limit{};
+  std::vector<std::size_t> unused{};  // of the encoding's input columns
+  stop_reason reason = stop_reason::no_improvement;
+
+  /// The size that was asked for, or else the smallest that keeps the goal. A layer's going can
+  /// add weights, and a network with more than the original is no gain.
+  void choose(std::optional<std::size_t> units) {
+    const std::size_t most_weights = points.begin()->second.net.weight_count();
+    chosen = points.begin()->first;
+    for (const auto& [size, each] : points)
+      if (units ? chosen > *units : each.keeps_goal && each.net.weight_count() <= most_weights)
+        chosen = size;
+  }
+  [[nodiscard]] bool unchanged() const { return chosen == points.begin()->first; }
+};
+
+/// The next size below `units`: ..., 64, 48, 32, 24, 16, 12, 10, 8, 7, 6, ..., 0, with stops at
+/// `wanted` and at the network's sources alone.
+template <real Real>
+std::size_t next_size(const network<Real>& net, std::size_t units,
+                      std::optional<std::size_t> wanted) {
+  const std::size_t below = units - 1;
+  const std::size_t step = below <= 8 ? 1 : below < 12 ? 2 : std::bit_floor(below) / 2;
+  std::size_t of_sources = 0;
+  for (const block<Real>& each : net.hidden_blocks())
+    if (each.function()->kind() == function_kind::source) of_sources += each.outputs();
+  std::size_t next = below / step * step;
+  for (const std::size_t stop : {wanted.value_or(0), of_sources})
+    if (stop < units) next = std::max(next, stop);
+  return next;
+}
+
+/// The strength at which a shape pulls so hard on a small weight.
+template <bias_policy Chosen>
+bias_options<Chosen> pulling(const Chosen& chosen, double pull) {
+  return {chosen, visit_policy(chosen, [pull]<single_bias Shape>(const Shape& shape) {
+            if constexpr (shrinking_bias<Shape>)
+              return std::min(0.1, pull / 30);
+            else
+              return pull / shape.slope(Shape::scope == bias_scope::unit ? 0.0 : 1.5);
+          })};
+}
+
+/// `settling`, for a trainer that has a schedule.
+template <real Real>
+typename scheduled_trainer<Real>::options scheduled(session<Real>& run, const network<Real>& net,
+                                                    std::size_t rows, const restraint& held,
+                                                    double effort) {
+  const auto usual = settling(run, net, rows, held, effort);
+  return {.optimizer = usual.optimizer,
+          .bias = usual.bias,
+          .loss = usual.loss,
+          .batch = usual.batch,
+          .input_noise = usual.input_noise,
+          .stop_when_solved = false,
+          .max_epochs = usual.max_epochs,
+          .seed = usual.seed,
+          .execution = usual.execution};
+}
+
+template <real Real>
+network<Real> trained(session<Real>& run, network<Real> net, const dataset<Real>& rows,
+                      const typename scheduled_trainer<Real>::options& settings) {
+  if (run.interruption()) return net;
+  scheduled_trainer<Real> trainer(std::move(net), rows, settings);
+  trainer.train(run.watcher());
+  return trainer.network();
+}
+
+/// The same network with new weights, but for those that feed a source what it expects.
+template <real Real>
+network<Real> redrawn(const network<Real>& net, std::uint64_t seed) {
+  random_generator random(seed);
+  network<Real> fresh(net.inputs());
+  for (block<Real> each : net.blocks()) {
+    if (each.function()->kind() != function_kind::source)
+      each.randomize(random, 2 / std::sqrt(static_cast<double>(each.reads().count)));
+    fresh.add(std::move(each));
+  }
+  return fresh;
+}
+
+}  // namespace kbcc::detail
