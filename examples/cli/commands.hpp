@@ -15,6 +15,14 @@ class wrong_call : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// The flags that only `--method minimal` has.
+struct minimal_call {
+  std::optional<double> tolerance;
+  std::optional<std::size_t> size;
+  std::string unit, plot;
+  bool path = false;
+};
+
 /// The flags of `kbcc train`, as typed.
 struct train_call {
   std::string data, output, test, validation, from;
@@ -27,6 +35,7 @@ struct train_call {
   std::optional<double> strength, max_seconds;
   std::uint64_t seed = 1;
   bool paper = false, exact = false, direct = false, prune = false, json = false;
+  minimal_call minimal;
 };
 
 struct export_call {

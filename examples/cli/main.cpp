@@ -33,7 +33,7 @@ void add_train(CLI::App& app, cli::train_call& call) {
   text("DATA", call.data, "", "A text table, or FANN data")->required();
   text("-o,--output", call.output, "MODEL", "Save the model");
   text("--method", call.method, "", "Default: cascade")
-      ->check(CLI::IsMember({"cascade", "backprop"}));
+      ->check(CLI::IsMember({"cascade", "backprop", "minimal"}));
   text("--test", call.test, "FILE", "Also report on these rows");
   list("--target", call.targets, "By name, or number from 1; default: the last")
       ->type_name("COLUMN,...");
@@ -66,7 +66,7 @@ void add_train(CLI::App& app, cli::train_call& call) {
       ->group("Cascade");
   count("--max-recruits", call.max_recruits, "A budget of recruits")->group("Cascade");
   count("--max-units", call.max_units, "A budget of hidden units")->group("Cascade");
-  list("--hidden", call.hidden, "Layer sizes")
+  list("--hidden", call.hidden, "Layer sizes; for minimal, those to start from")
       ->type_name("N,...")
       ->check(whole_number())
       ->group("Back-propagation");
@@ -74,6 +74,12 @@ void add_train(CLI::App& app, cli::train_call& call) {
   text("--batch", call.batch, "N|all", "Rows a step")->group("Back-propagation");
   train.add_flag("--prune", call.prune, "Remove the units that are not functional")
       ->group("Back-propagation");
+  train.add_option("--tolerance", call.minimal.tolerance, "The share by which the error may rise")
+      ->group("Minimal");
+  count("--size", call.minimal.size, "Pick the network of so many hidden units")->group("Minimal");
+  text("--unit", call.minimal.unit, "NAME", "The hidden unit to start with")->group("Minimal");
+  train.add_flag("--path", call.minimal.path, "Print the error of each size")->group("Minimal");
+  text("--plot", call.minimal.plot, "FILE.svg", "Draw the error of each size")->group("Minimal");
   train.callback([&call] { cli::train(call); });
 }
 

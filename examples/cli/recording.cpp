@@ -20,11 +20,11 @@ std::string file_name(const std::string& path) {
 
 recording::recording(const train_call& call, std::vector<std::string> sources) : call_(call) {
   sources.insert(sources.end(), {call.data, call.test, call.validation, call.from});
-  for (const std::string& path : {call.report, call.history})
+  for (const std::string& path : {call.report, call.history, call.minimal.plot})
     if (!path.empty()) check_output(path, sources);
   std::set<std::filesystem::path> written;
   std::error_code unresolved;
-  for (const std::string& path : {call.output, call.report, call.history})
+  for (const std::string& path : {call.output, call.report, call.history, call.minimal.plot})
     if (!path.empty() &&
         !written
              .insert(std::filesystem::weakly_canonical(std::filesystem::absolute(path), unresolved))

@@ -23,6 +23,25 @@ json_object as_json(const kbcc::evaluation& scores) {
   return result;
 }
 
+void add_path(json_object& result, const path_report& report) {
+  const kbcc::shrinkage<>& found = report.found;
+  result["unchanged"] = found.unchanged();
+  result["unused_inputs"] = found.unused_inputs;
+  if (found.error_limit) result["error_limit"] = *found.error_limit;
+  for (std::size_t p = 0; p < found.path.size(); ++p) {
+    json_object point{{"hidden_units", found.path[p].hidden_units()},
+                      {"weights", found.path[p].weights()},
+                      {"error", found.path[p].error},
+                      {"keeps_goal", found.path[p].keeps_goal},
+                      {"chosen", p == found.chosen}};
+    if (!report.tests.empty()) {
+      point["test"] = as_json(report.tests[p]);
+      for (const char* bulky : {"classes", "confusion"}) point["test"].erase(bulky);
+    }
+    result["path"].push_back(std::move(point));
+  }
+}
+
 json_object as_json(const training_report& report) {
   const kbcc::fit_summary& summary = report.model.summary();
   const kbcc::phase_result inputs = summary.total(kbcc::phase_kind::input);
@@ -42,6 +61,7 @@ json_object as_json(const training_report& report) {
     result["sources"].push_back({{"name", each.name},
                                  {"recruited", each.recruited},
                                  {"gain", each.gain ? json_object(*each.gain) : json_object()}});
+  if (report.shrinking) add_path(result, *report.shrinking);
   if (report.test) result["test"] = as_json(*report.test);
   if (report.cross_validation) result["cross_validation"] = as_json(*report.cross_validation);
   return result;
@@ -114,6 +134,34 @@ void print_recruits(const std::vector<kbcc::recruit>& recruits) {
   std::cout << '\n';
 }
 
+void print_path(const path_report& report) {
+  const kbcc::shrinkage<>& found = report.found;
+  if (!found.unused_inputs.empty()) {
+    labelled("Unused inputs:");
+    for (const std::string& name : found.unused_inputs)
+      std::cout << name << (&name == &found.unused_inputs.back() ? "\n" : ", ");
+  }
+  if (!report.listed) return;
+  const bool classifies = !found.path.front().model.classes().empty();
+  std::cout << "\n  Units  Weights" << (found.error_limit ? "  Held-out error" : "  Training error")
+            << (report.tests.empty() ? ""
+                : classifies         ? "  Test accuracy"
+                                     : "      Test RMSE")
+            << "  Goal\n"
+            << std::right << std::setprecision(4);
+  for (std::size_t p = 0; p < found.path.size(); ++p) {
+    const kbcc::path_point<>& point = found.path[p];
+    std::cout << std::setw(7) << point.hidden_units() << std::setw(9) << point.weights()
+              << std::setw(16) << point.error;
+    if (!report.tests.empty() && classifies)
+      std::cout << std::setw(14) << 100 * report.tests[p].accuracy << '%';
+    else if (!report.tests.empty())
+      std::cout << std::setw(15) << report.tests[p].rmse;
+    std::cout << (point.keeps_goal ? "  kept" : "  lost")
+              << (p == found.chosen ? "  <- chosen\n" : "\n");
+  }
+}
+
 }  // namespace
 
 void print(const training_report& report, bool json) {
@@ -135,6 +183,7 @@ void print(const training_report& report, bool json) {
   print_scores("Training rows:", report.train);
   if (report.cross_validation) print_scores("Cross-validated:", *report.cross_validation);
   if (report.test) print_scores("Test rows:", *report.test);
+  if (report.shrinking) print_path(*report.shrinking);
 }
 
 void print(const kbcc::evaluation& scores, bool json) {

@@ -8,14 +8,22 @@
 
 #include <kbcc/analysis/evaluate.hpp>
 #include <kbcc/fit/fitted.hpp>
+#include <kbcc/minimal/minimized.hpp>
 
 namespace cli {
+
+struct path_report {
+  kbcc::shrinkage<> found;
+  std::vector<kbcc::evaluation> tests{};  // of each point, if there are test rows
+  bool listed = false;                    // whether text shows every point
+};
 
 struct training_report {
   const kbcc::fitted<>& model;
   kbcc::evaluation train;
   std::optional<kbcc::evaluation> test{};
   std::optional<kbcc::evaluation> cross_validation{};
+  std::optional<path_report> shrinking{};
 };
 
 void print(const training_report& report, bool json);

@@ -9,6 +9,7 @@
 
 #include "commands.hpp"
 #include "files.hpp"
+#include "minimal.hpp"
 #include "recording.hpp"
 #include "report.hpp"
 #include "watch.hpp"
@@ -98,6 +99,7 @@ kbcc::fit_options<> settings_for(const train_call& call) {
 }  // namespace
 
 void train(const train_call& call) {
+  check_minimal_flags(call);
   kbcc::fit_options<> options = settings_for(call);
   if (!call.output.empty()) check_output(call.output, {call.data, call.test, call.validation});
   std::vector<std::string> source_files;
@@ -118,7 +120,9 @@ void train(const train_call& call) {
 
   std::optional<watch> terminal(std::in_place);
   options.observer = record.observer(terminal->observer());
-  const kbcc::fitted<> model = kbcc::fit(rows, options);
+  std::optional<kbcc::minimized<>> shrunk;
+  if (call.method == "minimal") shrunk = minimize(call.minimal, rows, options);
+  const kbcc::fitted<> model = shrunk ? kbcc::fitted<>(*shrunk) : kbcc::fit(rows, options);
   options.observer = terminal->observer();  // cross-validation is no part of the record
   if (!call.output.empty()) save_model(model, call.output);
   training_report report{model, kbcc::evaluate(model, rows)};
@@ -131,6 +135,7 @@ void train(const train_call& call) {
     report.test = kbcc::evaluate(model, *test_rows);
     print_notes(report.test->notes);
   }
+  if (shrunk) report.shrinking = report_path(call.minimal, shrunk->shrinkage(), test_rows);
   print(report, call.json);
   record.write(model, rows, test_rows ? &*test_rows : nullptr);
 }
