@@ -9,3 +9,6 @@ target_link_libraries(kbcc-transfer PRIVATE kbcc-shared-fit)
 
 add_executable(kbcc-exact exact.cpp)
 target_link_libraries(kbcc-exact PRIVATE kbcc-shared-fit ${FANN_LIBRARY})
+
+add_executable(kbcc-minimal minimal.cpp)
+target_link_libraries(kbcc-minimal PRIVATE kbcc-shared-fit)

@@ -8,7 +8,7 @@ add_executable(kbcc-papers main.cpp trainers.cpp)
 target_include_directories(kbcc-papers SYSTEM PRIVATE ${KBCC_BOOST_MATH_DIR})
 target_compile_definitions(kbcc-papers PRIVATE
   KBCC_CEPSTRA="${KBCC_DATA_DIR}/spoken-digits/fsdd_cepstra.csv")
-target_link_libraries(kbcc-papers PRIVATE kbcc::kbcc CLI11::CLI11)
+target_link_libraries(kbcc-papers PRIVATE kbcc-shared-fit CLI11::CLI11)
 
 foreach(part IN ITEMS quick speech scipy cepstra)
   add_test(NAME papers-${part} COMMAND bash ${PROJECT_SOURCE_DIR}/tests/papers/papers_test.sh

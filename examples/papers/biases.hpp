@@ -9,6 +9,7 @@
 #include <kbcc/data/shapes.hpp>
 #include <kbcc/plot/all.hpp>
 
+#include "minimal.hpp"
 #include "tuning.hpp"
 
 namespace papers {
@@ -78,12 +79,13 @@ inline void parity_experiment(study& s, const std::string& figure, const std::st
                               std::size_t bits) {
   using namespace kbcc::bias;
   s.page.heading(3, figure + ": " + name);
-  const runs raw =
-      compare_biases(s, {name, kbcc::parity(bits, 1), {.max_epochs = 5000}, 50},
-                     {none{}, hyperbolic{}, exponential{}, decay{}, quadratic{}, rumelhart{}}, 100);
+  const bias_problem problem{name, kbcc::parity(bits, 1), {.max_epochs = 5000}, 50};
+  const runs raw = compare_biases(
+      s, problem, {none{}, hyperbolic{}, exponential{}, decay{}, quadratic{}, rumelhart{}}, 100);
   const std::vector<finding> found = bias_table(s, raw);
   s.page.figure(name + "-units", unit_histograms(raw),
                 figure + ". Functional units of the converged runs, out of 10.");
+  beside_minimize(s, problem, raw, bits / 2 + 1, bits == 2 ? 0.98 : 0.6);
 
   const auto mean = [&](const std::string& group, const char* measure, const char* only) {
     return kbcc::summarize(raw.of(group, measure, only)).mean;
@@ -137,6 +139,7 @@ inline void mesh_experiment(study& s) {
                                    3, "The cuts of three networks on the mesh"),
                 "Figure 1. Three cuts suffice. Those of the functional units are solid, the others "
                 "dashed. Each network is the first that converged.");
+  beside_minimize(s, mesh, raw, 3, 0.95);
 }
 
 inline void derivative_figure(study& s) {
