@@ -26,6 +26,7 @@ struct curriculum {
   task target;
   std::array<task, 2> sources;
   bool direct = false;  // whether one copy of each source starts directly connected
+  bool fast = false;    // whether every network learns by the newer policies
 };
 
 /// The copies in the pool: of the sigmoid, and of each source.
@@ -47,7 +48,9 @@ inline curriculum chessboards() {
           {{{"2x2", kbcc::chessboard(2)}, {"4x4", kbcc::chessboard(4)}}}};
 }
 
-inline trained learn_source(const task& source, std::uint64_t seed) {
+inline trained learn_source(const task& source, std::uint64_t seed, bool fast = false) {
+  if (fast)
+    return grow_fast(source.data, {{kbcc::unit::sigmoid{}, 8}}, seed_for(seed, source.name));
   return grow(source.data, {.seed = seed_for(seed, source.name)});
 }
 
@@ -59,10 +62,11 @@ inline trained learn(const curriculum& course, const condition& pool, std::uint6
     const task& source = course.sources[s];
     if (pool.copies[s + 1] > 0)
       candidates.push_back(
-          {.function = kbcc::source(source.name, learn_source(source, seed).network),
+          {.function = kbcc::source(source.name, learn_source(source, seed, course.fast).network),
            .copies = pool.copies[s + 1],
            .direct = course.direct});
   }
+  if (course.fast) return grow_fast(course.target.data, candidates, seed);
   return grow(course.target.data, {.pool = {.candidates = candidates}, .seed = seed}, watcher);
 }
 
@@ -92,7 +96,7 @@ inline run measure(const curriculum& course, const condition& pool, kbcc::replic
     ++row.measures.at(name);
     if (const auto* part = kbcc::as_network(recruit.function())) {
       const task& own = course.sources[name == course.sources[0].name ? 0 : 1];
-      if (*part->network() == learn_source(own, each.seed).network &&
+      if (*part->network() == learn_source(own, each.seed, course.fast).network &&
           solves(*part->network(), own.data))
         ++row.measures["intact_sources"];
     }
@@ -120,6 +124,29 @@ struct published_table {
   bool b_below_a;
 };
 
+/// The same pools under the newer policies, as one more column.
+inline void add_new_policies(study& s, const std::string& name, curriculum course,
+                             const published_table& paper, std::vector<cells>& table) {
+  course.fast = true;
+  const runs raw = run_conditions(s, name + "-new-policies", course, conditions, 100);
+  table[0].emplace_back("New policies: recruits; epochs");
+  double epochs = 0;
+  for (std::size_t c = 0; c < conditions.size(); ++c) {
+    const std::string& pool = conditions[c].name;
+    table[c + 1].push_back(s.stats.mean({raw, "recruits"}, pool, 1) + "; " +
+                           s.stats.mean({raw, "epochs"}, pool, 0));
+    s.new_policy_recruits.push_back(kbcc::summarize(raw.of(pool, "recruits")).mean /
+                                    paper.means[c][3]);
+    epochs = std::max(epochs, kbcc::summarize(raw.of(pool, "epochs")).mean / paper.means[c][4]);
+  }
+  s.claim(raw.name + ": at most half the paper's epochs in each condition",
+          "at most " + text(epochs, 2), epochs <= 0.5);
+  if (s.new_policy_recruits.size() < 2 * conditions.size()) return;
+  const double recruits = kbcc::summarize(s.new_policy_recruits).mean;
+  s.claim("new policies: at most two thirds of the paper's recruits, over both tables",
+          text(recruits, 2), recruits <= 2.0 / 3);
+}
+
 inline void report_means(study& s, const curriculum& course, const runs& raw,
                          const published_table& paper) {
   const cells measures{"sigmoid", course.sources[0].name, course.sources[1].name, "recruits",
@@ -141,7 +168,11 @@ inline void report_means(study& s, const curriculum& course, const runs& raw,
     }
     table.push_back(row);
   }
-  s.page.say("Means of 30 networks ± standard errors, with the paper's in brackets.");
+  add_new_policies(s, raw.name, course, paper, table);
+  s.page.say(
+      "Means of 30 networks ± standard errors, with the paper's in brackets. The last column is "
+      "100 networks of `fast_cascade_trainer` with the same pools: Newton steps on cross-entropy, "
+      "and iRPROP- on the projected score.");
   s.page.table(table);
 
   const auto span = [](const kbcc::summary& r) {

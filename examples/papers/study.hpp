@@ -29,7 +29,8 @@ struct study {
   papers::page page;
   statistician stats{};
   std::vector<cells> claims{{"Claim", "Measured", "Holds"}};
-  bool broken = false;  // something failed that no seed should make fail
+  std::vector<double> new_policy_recruits{};  // over the paper's, for each condition so far
+  bool broken = false;                        // something failed that no seed should make fail
 
   /// The number of runs, of which a quick study makes a few.
   [[nodiscard]] std::size_t size(std::size_t full) const {

@@ -23,6 +23,9 @@ struct trained {
 
 trained grow(const kbcc::dataset<>& data, const cascade::options& options,
              const kbcc::observer<>& watcher = {});
+/// The same algorithm with the policies of `kbcc::fast_cascade_trainer`.
+trained grow_fast(const kbcc::dataset<>& data, const std::vector<kbcc::candidate<>>& candidates,
+                  std::uint64_t seed);
 trained descend(const kbcc::dataset<>& data, const backprop::options& options);
 kbcc::lesion_result<float> lesion(const kbcc::network<>& net, const kbcc::dataset<>& data);
 
