@@ -11,9 +11,9 @@ def fastest(work, seconds=0.3):
     work()
     times = []
     while len(times) < 3 or sum(times) < seconds:
-        start = time.perf_counter()
+        start = time.process_time()
         work()
-        times.append(time.perf_counter() - start)
+        times.append(time.process_time() - start)
     return min(times) * 1e6
 
 

@@ -18,6 +18,11 @@ BIASES = ["decay", "quadratic", "rumelhart", "hyperbolic", "exponential"]
 MILLION = "memory/1000000x100-16-1/"
 
 
+def taken(run):
+    """One thread's processor time leaves out what other jobs took; two threads need the clock."""
+    return run["real_time" if "two_threads" in run["run_name"] else "cpu_time"]
+
+
 def run_micro(program, *flags):
     """The fastest run of each case, by name."""
     with tempfile.NamedTemporaryFile("r") as out:
@@ -25,12 +30,12 @@ def run_micro(program, *flags):
                         "--benchmark_enable_random_interleaving", *flags], check=True, stdout=subprocess.DEVNULL)
         printed = json.load(out)
     runs = [run for run in printed["benchmarks"] if run["run_type"] == "iteration" and "count" in run]
-    runs.sort(key=lambda run: -run["real_time"])
+    runs.sort(key=lambda run: -taken(run))
     return printed["context"]["instruction_set"], {run["run_name"].removesuffix("/real_time"): run for run in runs}
 
 
 def times_of(runs):
-    return {name: run["real_time"] / run["count"] for name, run in runs.items()}
+    return {name: taken(run) / run["count"] for name, run in runs.items()}
 
 
 def flops(shape, source_weights=0):
