@@ -140,7 +140,7 @@ class held_out_search {
       const double effort = effort_for(units, trials_.at(units).error);
       // A narrow classifier goes on gaining from the imitations for long.
       const bool narrow = run_.task.classifies() && units <= 40 && effort == 1;
-      net = fitter_.refitted(net, run_.task.data, narrow ? 5 : effort);
+      net = fitter_.refitted(net, run_.task.data, narrow ? 10 : effort);
     };
     finish(found.chosen);
     for (const auto& each : trials_)

@@ -21,6 +21,7 @@ template <real Real>
 dataset<Real> with_imitations(const dataset<Real>& rows, const network<Real>& teacher,
                               std::uint64_t seed, instruction_set set) {
   constexpr double noise = 0.55;  // on the scaled inputs
+  constexpr double reach = 0.3;   // toward another row; farther, real rows are too rare to matter
   const std::size_t count = rows.rows();
   const std::size_t made = std::min<std::size_t>(12 * count, 50'000);
   random_generator random(seed);
@@ -29,7 +30,7 @@ dataset<Real> with_imitations(const dataset<Real>& rows, const network<Real>& te
   dataset<Real> all = take_rows(rows, origins);
   for (std::size_t r = count; r < all.rows(); ++r) {
     const std::size_t other = random.below(count);
-    const double share = random.uniform();
+    const double share = reach * random.uniform();
     for (std::size_t c = 0; c < all.inputs.shape(1); ++c)
       all.inputs(r, c) += static_cast<Real>(share * (rows.inputs(other, c) - all.inputs(r, c)) +
                                             random.within(std::numbers::sqrt3 * noise));
