@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -44,13 +45,21 @@ outcome<Real> default_recipe(session<Real>& run, const table& rows) {
 template <real Real>
 outcome<Real> chosen_cascade(session<Real>& run, const table& rows) {
   const fit_options<Real>& options = run.options;
-  const bool informed = options.from || !options.sources.empty();
-  if (informed && !options.paper && !options.exact && !calls_for_exact(run.task, 5))
-    return search_with_knowledge(run);
+  if (!options.paper && !options.exact && can_weigh_knowledge(run)) {
+    std::optional<outcome<Real>> informed = search_with_knowledge(run);
+    return informed ? std::move(*informed) : default_recipe(run, rows);
+  }
   for (const knowledge<Real>& each : options.sources)
     run.pooled_sources.push_back(source_candidate(each.function, each.copies,
                                                   options.direct || !options.paper, run.task.how));
-  return options.paper ? paper_cascade(run) : default_recipe(run, rows);
+  outcome<Real> learned = options.paper ? paper_cascade(run) : default_recipe(run, rows);
+  for (const knowledge<Real>& each : options.sources) {
+    source_report& report = run.summary.sources.emplace_back();
+    report.name = each.function->name();
+    for (const recruit& added : learned.best.recruits)
+      report.recruited |= added.is_source && added.name == report.name;
+  }
+  return learned;
 }
 
 template <real Real>

@@ -11,13 +11,10 @@
 
 namespace kbcc::detail {
 
-/// Whether holding rows out could tell nothing: there are too few, or they are the whole truth
-/// table of a few two-valued inputs, so that no other row exists.
+/// Whether the rows are the whole truth table of a few two-valued inputs: no other row exists.
 template <real Real>
-bool calls_for_exact(const problem<Real>& task, std::size_t fewest_for_classes = 10) {
+bool is_truth_table(const problem<Real>& task) {
   const dataset<Real>& data = task.data;
-  if (task.validation) return false;
-  if (data.rows() < (task.classifies() ? fewest_for_classes : 5U)) return true;
   if (data.rows() > 64 || task.how.inputs.size() > 6) return false;
   for (std::size_t c = 0; c < data.inputs.shape(1); ++c) {
     std::vector<Real> values;
@@ -30,6 +27,16 @@ bool calls_for_exact(const problem<Real>& task, std::size_t fewest_for_classes =
   for (const input_column& column : task.how.inputs)
     patterns *= std::max<std::size_t>(2, column.width());
   return patterns == data.rows() && distinct_rows<Real>(data, true, 0).data.rows() == patterns;
+}
+
+/// Whether holding rows out could tell nothing: there are too few, in all or of most classes, or
+/// they are a truth table.
+template <real Real>
+bool calls_for_exact(const problem<Real>& task) {
+  if (task.validation) return false;
+  const std::size_t rows = task.data.rows();
+  const bool lone_classes = rows <= 500 && 2 * rows < 3 * task.how.classes.size();
+  return rows < (task.classifies() ? 10U : 5U) || lone_classes || is_truth_table(task);
 }
 
 /// Rows as sparse as the two spirals' cannot be predicted from each other, and yet have structure.

@@ -65,7 +65,7 @@ class held_out {
       return;
     }
     const std::size_t rows = data.rows();
-    const std::size_t parts = rows < 2500    ? 5
+    const std::size_t parts = rows < 2500    ? std::min<std::size_t>(rows, 5)
                               : rows < 12000 ? 6
                                              : std::max<std::size_t>(8, rows / 20000);
     const std::vector<double> strata = detail::strata(data, run.task.classifies());

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <optional>
 #include <tuple>
 #include <utility>
 #include <vector>
@@ -102,8 +103,18 @@ trial<Real> recruit_sources(session<Real>& run, const held_out<Real>& rows,
   return current;
 }
 
+/// Whether a search can weigh what is known. Three rows can show that a source is right, while a
+/// model to start from learns a few rows with next to no change.
 template <real Real>
-outcome<Real> search_with_knowledge(session<Real>& run) {
+bool can_weigh_knowledge(const session<Real>& run) {
+  if (run.options.sources.empty() && !run.options.from) return false;
+  const std::size_t fewest = run.options.sources.empty() ? 5 : 3;
+  return run.task.validation || (run.task.data.rows() >= fewest && !is_truth_table(run.task));
+}
+
+/// Gives nothing where no source helps and the rows are too few for a search without one.
+template <real Real>
+std::optional<outcome<Real>> search_with_knowledge(session<Real>& run) {
   const held_out<Real> rows(run);
   const trial<Real> mean = rows.mean_answer();
   const trial<Real> start = first_trial(run, rows);
@@ -132,6 +143,10 @@ outcome<Real> search_with_knowledge(session<Real>& run) {
   const bool keep = recruited ? !clearly_better(alone, informed, 3)
                               : run.options.from && !clearly_better(alone, informed, 1);
   for (source_report& each : run.summary.sources) each.recruited = each.recruited && keep;
+  if (!keep && !run.options.from && calls_for_exact(run.task)) {
+    run.time_share = 1;
+    return std::nullopt;
+  }
   outcome<Real> result = finish_search(run, keep ? informed : alone, mean);
   for (const recruit& each : result.best.recruits)
     if (each.is_source) run.announce(result.best.net, each, 0);
