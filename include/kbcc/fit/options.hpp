@@ -88,6 +88,8 @@ struct fit_options {
     refuse(direct && (!paper || sources.empty()), "direct", "needs paper and a source");
     refuse(strength && !bias, "strength", "needs a bias");
     refuse(validation && (paper || exact), "validation", "has no use where every row is learned");
+    refuse(epochs && validation, "validation", "has no use where the epochs are given");
+    refuse(epochs && exact && !paper, "exact", "cannot be promised in a given number of epochs");
     refuse(!weights.empty() && !weight_column.empty(), "weights",
            "and weight_column exclude each other");
     for (const knowledge<Real>& each : sources) {

@@ -123,7 +123,13 @@ template <real Real>
 outcome<Real> search_backprop(session<Real>& run) {
   const held_out<Real> rows(run);
   const trial<Real> mean = rows.mean_answer();
-  trial<Real> best = restraint_ladder(run, rows, rows.starting_from(default_layers(run).net));
+  const trial<Real> start = rows.starting_from(default_layers(run).net);
+  trial<Real> best = restraint_ladder(run, rows, start);
+  if (run.options.from && (clearly_better(start, best, 2) || 4 * start.error < best.error)) {
+    run.summary.notes.emplace_back(
+        "Training harmed held-out rows, so the model to start from was kept as it was.");
+    return finish_search(run, start, mean);
+  }
   best.finish = [&run, held = best.held](lineage<Real> grown, const dataset<Real>& data) {
     return settle(run, std::move(grown), data, held, 3);
   };
