@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <concepts>
 #include <cstddef>
 #include <optional>
 #include <string>
@@ -8,6 +9,8 @@
 #include <vector>
 
 #include <kbcc/data/infer_encoding.hpp>
+#include <kbcc/fit/detail/continued.hpp>
+#include <kbcc/fit/detail/wild_cells.hpp>
 #include <kbcc/fit/options.hpp>
 #include <kbcc/loss/all.hpp>
 #include <kbcc/unit/all.hpp>
@@ -37,20 +40,6 @@ function<Real> default_output(const encoding& how, bool paper) {
   if (paper) return unit::sigmoid{};
   if (how.network_outputs() > 1) return unit::softmax{};
   return unit::asymmetric_sigmoid{};
-}
-
-/// The earlier model's inputs, and its targets too unless the task has changed.
-inline encoding continued_encoding(const encoding& earlier, encoding inferred) {
-  inferred.inputs = earlier.inputs;
-  const bool alike =
-      inferred.task() == earlier.task() && inferred.targets.size() == earlier.targets.size();
-  const auto known = [&](const std::string& label) {
-    return std::ranges::find(earlier.classes, label) != earlier.classes.end();
-  };
-  const bool named_alike = !earlier.has_header || !inferred.has_header ||
-                           std::ranges::equal(inferred.targets, earlier.targets, {},
-                                              &target_column::name, &target_column::name);
-  return alike && named_alike && std::ranges::all_of(inferred.classes, known) ? earlier : inferred;
 }
 
 /// The earlier model's network. For a changed task it gets a new output block, which keeps the
@@ -83,6 +72,18 @@ inline void add_notes(std::vector<std::string>& notes, const std::vector<std::st
     if (std::ranges::find(notes, note) == notes.end()) notes.push_back(note);
 }
 
+template <real Real, std::predicate<std::size_t> Unwanted>
+void drop_rows(encoded_rows<Real>& rows, const Unwanted& unwanted) {
+  std::vector<std::size_t> kept;
+  for (std::size_t r = 0; r < rows.rows.size(); ++r) {
+    if (unwanted(r)) continue;
+    rows.rows[kept.size()] = rows.rows[r];
+    kept.push_back(r);
+  }
+  rows.rows.resize(kept.size());
+  if (!kept.empty() && kept.size() < rows.data.rows()) rows.data = take_rows(rows.data, kept);
+}
+
 /// Gives the rows the caller's weights, and drops those that weigh nothing.
 template <real Real>
 void weigh_rows(encoded_rows<Real>& rows, const std::vector<double>& weights, const table& source) {
@@ -97,15 +98,8 @@ void weigh_rows(encoded_rows<Real>& rows, const std::vector<double>& weights, co
       rows.data.weights.push_back(static_cast<Real>(weights[row] / heaviest));
   }
   if (rows.data.weights.empty()) return;
-  std::vector<std::size_t> kept;
-  for (std::size_t r = 0; r < rows.rows.size(); ++r) {
-    if (rows.data.weights[r] == 0) continue;
-    rows.rows[kept.size()] = rows.rows[r];
-    kept.push_back(r);
-  }
-  if (kept.empty()) fail("every row has a weight of 0");
-  rows.rows.resize(kept.size());
-  if (kept.size() < rows.data.rows()) rows.data = take_rows(rows.data, kept);
+  drop_rows(rows, [&](std::size_t r) { return rows.data.weights[r] == 0; });
+  if (rows.rows.empty()) fail("every row has a weight of 0");
 }
 
 template <real Real>
@@ -133,7 +127,7 @@ problem<Real> pose(inferred_encoding inferred, network<Real> start, encoded_rows
           std::move(inferred.notes)};
 }
 
-/// What `make_problem` gives for the default options, with less to compile.
+/// What `make_problem` gives for the default options, but for wild cells, with less to compile.
 template <real Real>
 problem<Real> default_problem(const table& rows, const fit_options<Real>& /*defaults*/) {
   inferred_encoding inferred = infer_encoding(rows);
@@ -141,6 +135,19 @@ problem<Real> default_problem(const table& rows, const fit_options<Real>& /*defa
   network<Real> start = direct_network<Real>(how, false);
   encoded_rows<Real> encoded = encode_columns<Real>(how, rows, own_columns(how), {});
   return pose(std::move(inferred), std::move(start), std::move(encoded), false);
+}
+
+/// Rows of a class that no training row has can tell no network from another.
+template <real Real>
+dataset<Real> validation_rows(problem<Real>& task, const table& given) {
+  encoded_rows<Real> rows = encode<Real>(task.how, given);
+  for (const std::string& note : rows.notes) task.notes.push_back("Validation rows: " + note);
+  if (!task.classifies()) return std::move(rows.data);
+  drop_rows(rows, [&](std::size_t r) { return rows.class_of[r] == task.how.classes.size(); });
+  if (rows.rows.empty())
+    fail(given.origin().name, ": no validation row has a class that the training rows have");
+  map_classes(rows.data, task.start.output_block().function());
+  return std::move(rows.data);
 }
 
 template <real Real>
@@ -156,17 +163,20 @@ problem<Real> make_problem(const table& rows, const fit_options<Real>& options) 
   }
   inferred_encoding inferred = infer_encoding(rows, wanted);
   encoding& how = inferred.encoding;
-  if (options.from) how = continued_encoding(options.from->encoding(), std::move(how));
+  index_list wild;
+  if (options.from)
+    continue_encoding(options.from->encoding(), rows, wanted, inferred);
+  else if (!options.paper && !options.exact)
+    wild = set_aside_wild_cells(rows, inferred);
   network<Real> start = options.from ? continued_network(*options.from, how, options.paper)
                                      : direct_network<Real>(how, options.paper);
   encoded_rows<Real> encoded = encode<Real>(how, rows, options.weight_column);
   weigh_rows(encoded, options.weights, rows);
+  drop_rows(encoded, [&](std::size_t r) { return std::ranges::count(wild, encoded.rows[r]) > 0; });
+  if (encoded.rows.empty()) fail(rows.origin().name, ": no row is left to train on");
   problem<Real> made =
       pose(std::move(inferred), std::move(start), std::move(encoded), options.paper);
-  if (options.validation) {
-    made.validation = encode<Real>(made.how, *options.validation).data;
-    if (made.classifies()) map_classes(*made.validation, made.start.output_block().function());
-  }
+  if (options.validation) made.validation = validation_rows(made, *options.validation);
   return made;
 }
 

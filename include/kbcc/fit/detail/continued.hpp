@@ -1,0 +1,69 @@
+#pragma once
+
+// The columns of a table, as an earlier model that goes on learning from it sees them.
+
+#include <algorithm>
+#include <cstddef>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <kbcc/data/encode.hpp>
+#include <kbcc/data/infer_encoding.hpp>
+
+namespace kbcc::detail {
+
+inline bool same_task(const encoding& earlier, const encoding& now) {
+  if (now.task() != earlier.task() || now.targets.size() != earlier.targets.size()) return false;
+  const lookup known(earlier.classes, fold_label);
+  return std::ranges::none_of(now.classes,
+                              [&](const std::string& each) { return known(each) == not_found; }) &&
+         (!earlier.has_header || !now.has_header ||
+          std::ranges::equal(now.targets, earlier.targets, {}, &target_column::name,
+                             &target_column::name));
+}
+
+/// The table's column for each of the earlier model's inputs. Another number of targets changes
+/// the table's width, and then a model without names finds its inputs by their numbers.
+inline index_list columns_read(const encoding& earlier, const table& rows, const encoding& now) {
+  if (earlier.has_header || same_task(earlier, now) || match_by_position(earlier, rows, false))
+    return match_columns(earlier, rows, false);
+  index_list reads;
+  for (const std::string& number : wanted_names(earlier, false)) reads.push_back(rows.find(number));
+  return reads;
+}
+
+/// The earlier model's inputs, and its targets too unless the task has changed.
+inline void continue_encoding(const encoding& earlier, const table& rows,
+                              const encoding_options& wanted, inferred_encoding& inferred) {
+  encoding& how = inferred.encoding;
+  const index_list reads = columns_read(earlier, rows, how);
+  const auto is_read = [&](std::size_t c) { return std::ranges::find(reads, c) != reads.end(); };
+  const auto refuse_if_read = [&](std::size_t c, const char* use) {
+    if (is_read(c))
+      fail(rows.origin().name, ": ", column_label(rows, c), " cannot be ", use,
+           ", since the model to start from reads it; offer that model as a source instead");
+  };
+  const index_list own = own_columns(how);
+  for (std::size_t o = how.inputs.size(); o < own.size(); ++o) refuse_if_read(own[o], "a target");
+  for (const std::string& name : wanted.ignore) refuse_if_read(rows.find(name), "ignored");
+  if (!wanted.weight_column.empty()) refuse_if_read(rows.find(wanted.weight_column), "the weight");
+  for (std::size_t i = 0; i < how.inputs.size(); ++i)
+    if (!is_read(own[i]) && how.inputs[i].letter <= 1)
+      inferred.notes.push_back(concat("Left out ", column_label(rows, own[i]),
+                                      ": the model to start from does not read it."));
+
+  if (same_task(earlier, how)) {
+    how = earlier;
+    return;
+  }
+  inferred.notes.emplace_back(
+      "The target or its classes are not those of the model to start from, so it got new outputs.");
+  how.inputs = earlier.inputs;
+  for (std::size_t i = 0; i < reads.size() && reads[i] < rows.columns(); ++i) {
+    input_column& input = how.inputs[i];
+    input.name = rows.name(reads[i]) + input.name.substr(source_name(input).size());
+  }
+}
+
+}  // namespace kbcc::detail
