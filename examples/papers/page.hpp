@@ -26,7 +26,7 @@ class page {
 
   void heading(std::size_t level, const std::string& words) {
     html_ += element("h" + std::to_string(level), words);
-    std::cout << std::string(level, '#') << ' ' << words << '\n' << std::endl;
+    std::cout << std::string(level, '#') << ' ' << words << "\n\n" << std::flush;
   }
 
   void say(const std::string& words) {

@@ -27,7 +27,7 @@ std::size_t count(std::string_view text, std::string_view part) {
 }
 
 /// Checks that tags balance, that the awkward name stayed text, and that numbers are finite.
-const std::string& sound(const std::string& figure) {
+std::string sound(const std::string& figure) {
   std::vector<std::string> open;
   bool balanced = true;
   for (auto at = figure.find('<'); at != std::string::npos; at = figure.find('<', at + 1)) {

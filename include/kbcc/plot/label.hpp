@@ -28,8 +28,10 @@ inline double text_width(std::string_view text, double size = 12) {
 inline std::string fit_text(std::string_view text, double room, double size = 12) {
   if (text_width(text, size) <= room) return std::string(text);
   std::size_t kept = 0;
-  for (double used = size; kept < text.size(); ++kept)
-    if ((used += glyph_width(text[kept]) * size) > room) break;
+  for (double used = size; kept < text.size(); ++kept) {
+    used += glyph_width(text[kept]) * size;
+    if (used > room) break;
+  }
   return std::string(text.substr(0, kept)) + "...";
 }
 
