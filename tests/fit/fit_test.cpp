@@ -116,6 +116,14 @@ TEST_CASE("labels, probabilities and several targets come in the user's terms") 
     CHECK(target.r2 > 0.98);
 }
 
+TEST_CASE("fit without options is fit with the default ones, a wild cell too") {
+  support::sample rows = support::draw(100, 2, 1, ring);
+  rows.x(5, 1) = 9999;
+  const auto bare = kbcc::fit(rows.x, rows.y);
+  CHECK(bare.summary().rows == 99);
+  CHECK((bare.network() == fit_sample(rows).network()));
+}
+
 TEST_CASE("a rare class is found") {
   const support::teacher rare = [](auto x, auto& /*random*/) { return std::abs(x[0]) > 2.4; };
   const kbcc::evaluation scores =

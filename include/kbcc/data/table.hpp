@@ -186,10 +186,12 @@ void add_matrix(table& to, const xt::xtensor<Value, 2>& matrix, std::string_view
   for (column& each : added) each.numbers.resize(rows);
   for (std::size_t first = 0; first < rows; first += rows_at_once)
     for (std::size_t c = 0; c < columns; ++c)
-      for (std::size_t row = first; row < std::min(first + rows_at_once, rows); ++row)
-        if (!is_finite(added[c].numbers[row] = matrix.data()[row * columns + c]))
+      for (std::size_t row = first; row < std::min(first + rows_at_once, rows); ++row) {
+        added[c].numbers[row] = matrix.data()[row * columns + c];
+        if (!is_finite(added[c].numbers[row]))
           fail(what, ", row ", row + 1, ", column ", c + 1,
                " (counted from 1): expected a finite number, got NaN or infinity");
+      }
   for (column& each : added) {
     each.name = concat(to.columns() + 1);
     to.add_cells(std::move(each));

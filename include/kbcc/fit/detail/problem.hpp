@@ -127,13 +127,21 @@ problem<Real> pose(inferred_encoding inferred, network<Real> start, encoded_rows
           std::move(inferred.notes)};
 }
 
-/// What `make_problem` gives for the default options, but for wild cells, with less to compile.
+template <real Real>
+void drop_table_rows(encoded_rows<Real>& encoded, const index_list& unwanted) {
+  drop_rows(encoded,
+            [&](std::size_t r) { return std::ranges::count(unwanted, encoded.rows[r]) > 0; });
+}
+
+/// What `make_problem` gives for the default options, with less to compile.
 template <real Real>
 problem<Real> default_problem(const table& rows, const fit_options<Real>& /*defaults*/) {
   inferred_encoding inferred = infer_encoding(rows);
+  const index_list wild = set_aside_wild_cells(rows, inferred);
   const encoding& how = inferred.encoding;
   network<Real> start = direct_network<Real>(how, false);
   encoded_rows<Real> encoded = encode_columns<Real>(how, rows, own_columns(how), {});
+  drop_table_rows(encoded, wild);
   return pose(std::move(inferred), std::move(start), std::move(encoded), false);
 }
 
@@ -172,7 +180,7 @@ problem<Real> make_problem(const table& rows, const fit_options<Real>& options) 
                                      : direct_network<Real>(how, options.paper);
   encoded_rows<Real> encoded = encode<Real>(how, rows, options.weight_column);
   weigh_rows(encoded, options.weights, rows);
-  drop_rows(encoded, [&](std::size_t r) { return std::ranges::count(wild, encoded.rows[r]) > 0; });
+  drop_table_rows(encoded, wild);
   if (encoded.rows.empty()) fail(rows.origin().name, ": no row is left to train on");
   problem<Real> made =
       pose(std::move(inferred), std::move(start), std::move(encoded), options.paper);

@@ -16,8 +16,8 @@ namespace kbcc::detail {
 template <real Real>
 class refitting {
  public:
-  refitting(session<Real>& run, std::optional<bias::any> chosen)
-      : run_(run), bias_(std::move(chosen)) {}
+  refitting(session<Real>& run, const std::optional<bias::any>& chosen)
+      : run_(run), bias_(chosen) {}
 
   /// From now on, whatever learns `rows` imitates `teacher`. The rows must stay where they are.
   void teach(const dataset<Real>& rows, const network<Real>& teacher) {

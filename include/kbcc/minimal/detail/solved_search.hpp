@@ -138,7 +138,10 @@ class solved_search {
       while ((step = std::min(step, divide_up(net.hidden_units(), 3))) > 0) {
         const network<Real> smaller = cut(net, net.hidden_units() - step);
         network<Real> mended = solve(smaller, 1, 0.25);
-        if (!note(mended) && !note(mended = unbiased(smaller, 1, 0.03, true))) break;
+        if (!note(mended)) {
+          mended = unbiased(smaller, 1, 0.03, true);
+          if (!note(mended)) break;
+        }
         net = std::move(mended);
       }
       if (step <= 1) return;

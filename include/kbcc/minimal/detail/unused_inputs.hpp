@@ -46,6 +46,7 @@ class input_lesion {
       if (const double each = harm(column); each <= 1) harms.emplace_back(each, column);
     std::ranges::sort(harms);
     std::vector<std::size_t> cut;
+    cut.reserve(harms.size());
     for (const auto& each : harms) cut.push_back(each.second);
     while (!cut.empty() && !bearable(cut)) cut.resize(cut.size() - 1 - cut.size() / 8);
     std::ranges::sort(cut);
