@@ -38,9 +38,8 @@ void check_minimal_flags(const train_call& call) {
           {call.prune, "--prune"}},
          " does not apply to --method minimal");
   refuse({{own.tolerance && call.exact, "--tolerance"}}, " has no use with --exact");
-  refuse(
-      {{own.tolerance && !(*own.tolerance >= 0 && std::isfinite(*own.tolerance)), "--tolerance"}},
-      " must be a number, 0 or more");
+  refuse({{own.tolerance && (*own.tolerance < 0 || !std::isfinite(*own.tolerance)), "--tolerance"}},
+         " must be a number, 0 or more");
   refuse({{!own.unit.empty() && !call.from.empty(), "--unit"}}, " cannot reshape a --from model");
   if (!own.unit.empty() && !kbcc::named_unit(own.unit))
     throw wrong_call("--unit is one of " + kbcc::unit_names() + ", not '" + own.unit + "'");

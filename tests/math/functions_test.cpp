@@ -61,7 +61,7 @@ TEST_CASE_TEMPLATE("elementary functions agree with <cmath>", Real, float, doubl
 TEST_CASE_TEMPLATE("NaN and infinity are seen in any place but the padding", Real, float, double) {
   constexpr std::size_t count = 37;
   for (const kbcc::instruction_set set : support::instruction_sets()) {
-    for (const Real bad : {support::not_a_number<Real>, -std::numeric_limits<Real>::infinity()}) {
+    for (const Real bad : {support::not_a_number<Real>, -support::infinity<Real>}) {
       CHECK_FALSE(kbcc::detail::is_finite(bad));
       for (std::size_t place = 0; place < 48; ++place) {
         kbcc::detail::buffer<Real> values(48, std::numeric_limits<Real>::max());

@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <cstddef>
+#include <cstring>
 #include <limits>
 #include <source_location>
 #include <vector>
@@ -13,8 +14,27 @@
 
 namespace support {
 
+/// Made at run time, as a user's data is: under -ffast-math a compiler may drop such a constant.
 template <kbcc::real Real>
-constexpr Real not_a_number = std::numeric_limits<Real>::quiet_NaN();
+[[gnu::noinline]] void set_special(Real& value, kbcc::detail::bits_of<Real> mantissa) {
+  const volatile auto hidden = kbcc::detail::exponent_mask<Real> | mantissa;
+  const auto bits = hidden;
+  std::memcpy(&value, &bits, sizeof value);
+}
+
+template <kbcc::real Real>
+struct special {
+  Real value{};
+  explicit special(bool quiet) {
+    set_special(
+        value,
+        quiet ? kbcc::detail::bits_of<Real>{1} << (kbcc::detail::mantissa_bits<Real> - 1) : 0);
+  }
+};
+template <kbcc::real Real>
+inline const Real not_a_number = special<Real>(true).value;
+template <kbcc::real Real>
+inline const Real infinity = special<Real>(false).value;
 
 /// What rounding may cost in a few dozen operations.
 template <kbcc::real Real>

@@ -171,7 +171,7 @@ TEST_CASE("divergence does not undo what single patterns taught") {
 
 TEST_CASE("NaN and infinity are refused by place") {
   const kbcc::network<float> net = kbcc::layered<float>(3, {{kbcc::unit::sigmoid{}, 1}});
-  for (const float bad : {support::not_a_number<float>, std::numeric_limits<float>::infinity()}) {
+  for (const float bad : {support::not_a_number<float>, support::infinity<float>}) {
     kbcc::dataset<float> data = support::random_rows<float>(300, 3, 1);
     data.inputs(289, 1) = bad;
     support::check_error([&] { return net.predict(data.inputs); }, {"inputs", "row 290, column 2"});

@@ -115,9 +115,9 @@ class elimination {
       if (count == 1) {
         for (double& value : solved) value /= each.inverse[j * order + j];
       } else {
-        std::vector<double> square;
-        for (std::size_t i = 0; i < count * count; ++i)
-          square.push_back(each.inverse[(j + i / count) * order + j + i % count]);
+        std::vector<double> square(count * count);
+        for (std::size_t i = 0; i < square.size(); ++i)
+          square[i] = each.inverse[(j + i / count) * order + j + i % count];
         cholesky(std::move(square), count).solve(solved);
       }
       sum += std::inner_product(weights.begin(), weights.end(), solved.begin(), 0.0);
