@@ -140,8 +140,13 @@ std::optional<outcome<Real>> search_with_knowledge(session<Real>& run) {
   }
 
   const trial<Real> alone = best_growth(run, rows, start, mean);
-  const bool keep = recruited ? !clearly_better(alone, informed, 3)
-                              : run.options.from && !clearly_better(alone, informed, 1);
+  // Even a useless source beats the control if its values serve as random hidden units.
+  const bool proven = std::ranges::any_of(ranked, [&](const screened<Real>& each) {
+    return each.proven && run.summary.sources[each.index].recruited;
+  });
+  const bool keep = proven      ? !clearly_better(alone, informed, 3)
+                    : recruited ? clearly_better(informed, alone, 1.5)
+                                : run.options.from && !clearly_better(alone, informed, 1);
   for (source_report& each : run.summary.sources) each.recruited = each.recruited && keep;
   if (!keep && !run.options.from && calls_for_exact(run.task)) {
     run.time_share = 1;
