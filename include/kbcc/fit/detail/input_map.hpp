@@ -7,6 +7,7 @@
 
 #include <kbcc/cascade/candidate.hpp>
 #include <kbcc/data/detail/lookup.hpp>
+#include <kbcc/network/decoder.hpp>
 #include <kbcc/network/network_source.hpp>
 
 namespace kbcc::detail {
