@@ -124,6 +124,13 @@ TEST_CASE("fit without options is fit with the default ones, a wild cell too") {
   CHECK((bare.network() == fit_sample(rows).network()));
 }
 
+TEST_CASE("a classifier shrinks, by imitating its large self, and stays accurate") {
+  const support::sample rows = support::draw(600, 2, 1, ring);
+  const auto small = kbcc::minimize(rows.x, rows.y, {.hidden = {32}});
+  CHECK(small.network().hidden_units() <= 12);
+  CHECK(on_sample(small, support::draw(2000, 2, 2, ring)).accuracy > 0.96);
+}
+
 TEST_CASE("a rare class is found") {
   const support::teacher rare = [](auto x, auto& /*random*/) { return std::abs(x[0]) > 2.4; };
   const kbcc::evaluation scores =

@@ -149,6 +149,7 @@ TEST_CASE("random rules agree with plain logic on every row") {
   kbcc::table rows;
   for (std::size_t c = 0; c < 6; ++c) {
     std::vector<std::string> cells;
+    cells.reserve(64);
     for (std::size_t r = 0; r < 64; ++r)
       cells.emplace_back(bits.inputs(r, c) > 0 ? (c < 4 ? "on" : "30") : (c < 4 ? "off" : "10"));
     rows.add_column("c" + std::to_string(c), cells);

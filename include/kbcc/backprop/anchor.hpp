@@ -36,10 +36,12 @@ class anchor {
   }
 
   /// `gradient` is that of all the blocks, summed over `rows` rows.
-  void add_slope(instruction_set set, const network<Real>& net, Real* gradient, std::size_t rows) const {
-    const auto rule = [factor = static_cast<Real>(2 * rows)](auto& slope, const auto& weight,
-                                                             const auto& origin, const auto& strength)
-        __attribute__((always_inline)) { slope += factor * strength * (weight - origin); };
+  void add_slope(instruction_set set, const network<Real>& net, Real* gradient,
+                 std::size_t rows) const {
+    const auto rule =
+        [factor = static_cast<Real>(2 * rows)](auto& slope, const auto& weight, const auto& origin,
+                                               const auto& strength)
+            __attribute__((always_inline)) { slope += factor * strength * (weight - origin); };
     for (std::size_t b = 0, at = 0; at < origin_.size(); ++b) {
       const std::span<const Real> weights = net.blocks()[b].parameters();
       const std::size_t count = weights.size();
@@ -49,7 +51,7 @@ class anchor {
     }
   }
 
- void exchange(archive& io) { io(origin_); }
+  void exchange(archive& io) { io(origin_); }
 
  private:
   buffer<Real> origin_;

@@ -32,7 +32,7 @@ struct fit_summary : training_result {
   /// were held out. It chose among networks, so it flatters a little: `cross_validate` does not.
   std::optional<double> held_out_error{};
   std::optional<model_path> path{};  // none if there was no search
-  bool no_signal = false;  // held-out rows were predicted no better than by the mean
+  bool no_signal = false;            // held-out rows were predicted no better than by the mean
   std::vector<source_report> sources{};
   std::vector<std::string> notes{};  // sentences on what was decided, and left out
 };

@@ -132,11 +132,13 @@ trial<Real> block_ladder(session<Real>& run, const held_out<Real>& rows, const t
 /// A few inputs can carry a shape too intricate for the short runs above, such as spirals. Units
 /// that start sharp, and several times the training, find it.
 template <real Real>
-trial<Real> intricate_trial(session<Real>& run, const held_out<Real>& rows, const trial<Real>& start) {
-  const trial<Real> blocks = rows.after(start, {}, [&](lineage<Real> grown, const dataset<Real>& data) {
-    grown = recruit_block(run, std::move(grown), data, 48, 6);
-    return recruit_block(run, std::move(grown), data, 32);
-  });
+trial<Real> intricate_trial(session<Real>& run, const held_out<Real>& rows,
+                            const trial<Real>& start) {
+  const trial<Real> blocks =
+      rows.after(start, {}, [&](lineage<Real> grown, const dataset<Real>& data) {
+        grown = recruit_block(run, std::move(grown), data, 48, 6);
+        return recruit_block(run, std::move(grown), data, 32);
+      });
   return settled(run, rows, blocks, {.decay = 0.02}, 8);
 }
 
