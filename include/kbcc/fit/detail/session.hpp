@@ -31,6 +31,17 @@ using any_cascade_trainer = cascade_trainer<
 template <real Real>
 using any_backprop_trainer = backprop_trainer<Real, bias::any, optimizer::any, loss::any>;
 
+/// The strength at which a shape pulls so hard on a small weight.
+template <bias_policy Chosen>
+bias_options<Chosen> pulling(const Chosen& chosen, double pull) {
+  return {chosen, visit_policy(chosen, [pull]<single_bias Shape>(const Shape& shape) {
+            if constexpr (shrinking_bias<Shape>)
+              return std::min(0.1, pull / 30);
+            else
+              return pull / shape.slope(Shape::scope == bias_scope::unit ? 0.0 : 1.5);
+          })};
+}
+
 /// A network, with the recruits that this run has given it.
 template <real Real>
 struct lineage {
@@ -85,15 +96,9 @@ class session {
   /// as hard as the others' on a weight of ordinary size.
   [[nodiscard]] std::optional<bias_options<bias::any>> chosen_bias() const {
     if (!options.bias) return std::nullopt;
-    const double pull = options.paper ? 3e-4 : 3e-5;
-    const double strength =
-        visit_policy(*options.bias, [pull]<single_bias Shape>(const Shape& shape) {
-          if constexpr (shrinking_bias<Shape>)
-            return pull / 30;
-          else
-            return pull / shape.slope(Shape::scope == bias_scope::unit ? 0.0 : 1.5);
-        });
-    return bias_options<bias::any>{*options.bias, options.strength.value_or(strength)};
+    bias_options<bias::any> chosen = pulling(*options.bias, options.paper ? 3e-4 : 3e-5);
+    if (options.strength) chosen.strength = *options.strength;
+    return chosen;
   }
 
   [[nodiscard]] typename any_cascade_trainer<Real>::options cascade_settings() {

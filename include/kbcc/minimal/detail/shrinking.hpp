@@ -65,17 +65,6 @@ std::size_t next_size(const network<Real>& net, std::size_t units,
   return next;
 }
 
-/// The strength at which a shape pulls so hard on a small weight.
-template <bias_policy Chosen>
-bias_options<Chosen> pulling(const Chosen& chosen, double pull) {
-  return {chosen, visit_policy(chosen, [pull]<single_bias Shape>(const Shape& shape) {
-            if constexpr (shrinking_bias<Shape>)
-              return std::min(0.1, pull / 30);
-            else
-              return pull / shape.slope(Shape::scope == bias_scope::unit ? 0.0 : 1.5);
-          })};
-}
-
 /// `settling`, for a trainer that has a schedule.
 template <real Real>
 typename scheduled_trainer<Real>::options scheduled(session<Real>& run, const network<Real>& net,
