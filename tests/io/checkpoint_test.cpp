@@ -1,5 +1,6 @@
 // Bundle: fit
 
+#include <array>
 #include <filesystem>
 #include <random>
 #include <string>
@@ -128,4 +129,27 @@ TEST_CASE("a checkpoint file is resumed, and a wrong or damaged one refused") {
   refused(bytes, other, "list of candidates");
   support::check_error([&] { return kbcc::parse_checkpoint<support::any_backprop>(bytes); },
                        {"type of trainer"});
+}
+
+TEST_CASE("impossible values are refused even under a right checksum") {
+  using namespace kbcc::detail;
+  const auto options = support::cascade_recipes()[0];
+  support::any_cascade trainer(kbcc::parity(2), options);
+  const kbcc::phase_result phase = trainer.output_phase();
+  const std::string body =
+      kbcc::format_checkpoint(trainer).substr(checkpoint_heading.size() + checksum({}).size());
+  const auto refused = [&]<class List>(const List& saved, const List& changed) {
+    const auto bytes = [](const List& list) {
+      return std::string(reinterpret_cast<const char*>(list.data()), sizeof list);
+    };
+    std::string edited = body;
+    edited.replace(edited.rfind(bytes(saved)), sizeof saved, bytes(changed));
+    const std::string file = concat(checkpoint_heading, checksum(edited), edited);
+    support::check_error(
+        [&] { return kbcc::parse_checkpoint<support::any_cascade>(file, options); },
+        {"does not fit"});
+  };
+  refused(std::array{1.F, 1.F, 1.F, 1.F}, std::array{1.F, -1.F, 1.F, 1.F});  // the rows' weights
+  const auto reason = static_cast<std::size_t>(phase.reason);
+  refused(std::array{reason, phase.epochs}, std::array{reason + 99, phase.epochs});
 }

@@ -59,10 +59,9 @@ struct cascade_course {
   }
 
   void exchange(archive& io) {
-    io(step, epochs, test, score, over, reason);
-    archive::require(static_cast<unsigned>(step) <= static_cast<unsigned>(cascade_step::recruit) &&
-                     static_cast<unsigned>(reason) <=
-                         static_cast<unsigned>(stop_reason::cancelled));
+    io.choice(step, cascade_step::recruit);
+    io.choice(reason, stop_reason::cancelled);
+    io(epochs, test, score, over);
   }
 };
 

@@ -50,11 +50,19 @@ class archive {
     bytes(&now, sizeof now);
     return now;
   }
-  /// Gives a list the length that was saved.
+  /// An enumerator, of which `last` is the highest.
+  template <class Enum>
+    requires std::is_enum_v<Enum>
+  void choice(Enum& value, Enum last) {
+    const std::size_t saved = number(static_cast<std::size_t>(value));
+    require(saved <= static_cast<std::size_t>(last));
+    value = static_cast<Enum>(saved);
+  }
+  /// Gives a list the length that was saved. An entry takes at least half its size in the file.
   template <contiguous List>
   List& resized(List& list) {
     const std::size_t size = number(list.size());
-    require(!loading_ || size <= rest_.size());
+    require(!loading_ || size <= 2 * rest_.size() / sizeof *list.data());
     list.resize(size);
     return list;
   }
@@ -86,6 +94,7 @@ class archive {
     } else if constexpr (std::is_same_v<Part, bool>) {
       part = number(part ? 1 : 0) != 0;
     } else {
+      static_assert(!std::is_enum_v<Part>, "an enumerator goes through `choice`");
       static_assert(std::is_scalar_v<Part> || std::has_unique_object_representations_v<Part>);
       bytes(&part, sizeof part);
     }

@@ -5,8 +5,8 @@
 
 #include <concepts>
 #include <cstddef>
-#include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -35,11 +35,9 @@ using real_of =
 /// Change the number whenever an `exchange` changes.
 inline constexpr std::string_view checkpoint_heading = "kbcc checkpoint 1\n";
 
-/// FNV-1a, as 20 digits.
+/// As 20 digits. Standard libraries hash differently, but a checkpoint is for one build anyway.
 inline std::string checksum(std::string_view bytes) {
-  std::uint64_t hash = 0xcbf29ce484222325;
-  for (const char byte : bytes) hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001b3;
-  const std::string digits = concat(hash);
+  const std::string digits = concat(std::hash<std::string_view>()(bytes));
   return std::string(20 - digits.size(), '0') + digits;
 }
 

@@ -90,9 +90,13 @@ struct training_result {
 
   template <std::same_as<detail::archive> Archive>  // compiled only where it is used
   void exchange(Archive& io) {
-    io(reason, error);
-    for (phase_result& each : io.resized(phases))
-      io(each.kind, each.reason, each.epochs, each.error, each.score, each.seconds);
+    io.choice(reason, stop_reason::cancelled);
+    io(error);
+    for (phase_result& each : io.resized(phases)) {
+      io.choice(each.kind, phase_kind::backprop);
+      io.choice(each.reason, stop_reason::cancelled);
+      io(each.epochs, each.error, each.score, each.seconds);
+    }
     for (recruit& each : io.resized(recruits))
       io(io.resized(each.name), each.is_source, each.outputs, each.candidate, each.score);
   }

@@ -141,6 +141,8 @@ struct row_cache {
     columns.exchange(io, inputs_);
     targets.exchange(io, targets[0].columns);
     weights.exchange(io, 1);
+    for (std::size_t r = 0; r < rows; ++r)
+      archive::require(weights[r / tile_rows](r % tile_rows, 0) >= 0);
     io.empty_or(rows, order_);
     for (const std::size_t row : order_) archive::require(row < rows);
   }
