@@ -49,7 +49,7 @@ refuses 2 'exact' train two.csv --method backprop --epochs 3 --exact
 # One wild cell, in an input or the target, does not spoil the model.
 for column in 1 3; do
   awk -F, -v OFS=, -v c=$column 'NR == 9 { $c = 9999 } 1' wave.csv >slip.csv
-  prints 'Did not train on line 9' train slip.csv --test unseen.csv --json
+  prints 'Did not train on 1 row.*9999 on line 9' train slip.csv --test unseen.csv --json
   holds r2 '> 0.95'
 done
 

@@ -14,7 +14,7 @@ import onnxruntime
 TOLERANCE = 1e-4
 STRICT = "-std=c99 -O2 -Wall -Wextra -Wpedantic -Wconversion -Wdouble-promotion -Wshadow -Werror".split()
 CORTEX_M = ["-mcpu=cortex-m0", "-mcpu=cortex-m4 -mfloat-abi=hard -mfpu=fpv4-sp-d16"]
-MATH = re.compile(r"(exp|tanh|sin|cos|fabs|floor|fmin|fmax)f?|__aeabi_\w+|mem(cpy|move)")
+MATH = re.compile(r"(exp|log1p|tanh|sin|cos|fabs|floor|fmin|fmax)f?|__aeabi_\w+|mem(cpy|move)")
 
 
 def run(*command):

@@ -117,11 +117,25 @@ TEST_CASE("labels, probabilities and several targets come in the user's terms") 
 }
 
 TEST_CASE("fit without options is fit with the default ones, a wild cell too") {
-  support::sample rows = support::draw(100, 2, 1, ring);
+  support::sample rows = support::draw(100, 2, 1, [](auto x, auto& /*random*/) { return x[1]; });
   rows.x(5, 1) = 9999;
   const auto bare = kbcc::fit(rows.x, rows.y);
   CHECK(bare.summary().rows == 99);
   CHECK((bare.network() == fit_sample(rows).network()));
+}
+
+TEST_CASE("a code for no value does not cost a model its column, nor one that builds on it") {
+  const auto coded = [](std::size_t count, std::uint64_t seed) {
+    support::sample rows = support::draw(count, 2, seed, ring);
+    for (std::size_t r = 0; r < count; r += 10) rows.x(r, 0) = -9999, rows.y(r) = 1;
+    return rows;
+  };
+  const support::sample unseen = coded(2000, 2);
+  const auto model = fit_sample(coded(600, 1));
+  CHECK(on_sample(model, unseen).accuracy > 0.95);
+  CHECK(on_sample(fit_sample(coded(20, 3), {.sources = {{"ring", model}}}), unseen).accuracy > 0.9);
+  const auto clean = fit_sample(support::draw(600, 2, 4, ring));
+  CHECK(on_sample(fit_sample(coded(600, 5), {.from = clean}), unseen).accuracy > 0.95);
 }
 
 TEST_CASE("a classifier shrinks, by imitating its large self, and stays accurate") {

@@ -29,7 +29,5 @@ inline void use(const kbcc::model<>& model) {
 }
 
 inline void use(const kbcc::table& rows) {
-  const auto inferred = kbcc::infer_encoding(rows);
-  const auto& [how, notes] = inferred;
-  static_cast<void>(kbcc::encode(how, rows));
+  static_cast<void>(kbcc::encode(kbcc::infer_encoding(rows).encoding, rows));
 }

@@ -57,7 +57,8 @@ inline std::string awkward_name(std::size_t index) {
   return names[index % names.size()] + (index < names.size() ? "" : std::to_string(index));
 }
 
-/// By the seed: 0 to 4 classes, categories, a timestamp, nesting to 3, and each kind of unit.
+/// By the seed: 0 to 4 classes, categories, a timestamp, bounds, nesting to 3, and each kind of
+/// unit.
 template <kbcc::real Real>
 kbcc::model<Real> any_model(std::uint64_t seed) {
   kbcc::random_generator random(seed);
@@ -66,6 +67,8 @@ kbcc::model<Real> any_model(std::uint64_t seed) {
   for (std::size_t c = 0; c < 3; ++c)
     how.inputs.push_back({awkward_name(seed + c), {}, scale(), {0.25}});
   if (seed % 7 == 3) how.inputs[0].scale = {1.7e9 + 0.5, 30};
+  if (const auto [centre, spread] = how.inputs[0].scale; seed % 4 == 1 || seed % 4 == 2)
+    how.inputs[0].bounds = {centre - spread, centre + spread / 2};
   if (seed % 3 == 0)
     how.inputs[1] = {"kind", {"a", awkward_name(seed), "c"}, {}, {0.5, 0.25, 0.25}};
   for (std::size_t k = 0; k < seed % 5; ++k)
@@ -89,6 +92,7 @@ inline xt::xtensor<double, 2> any_rows(const kbcc::encoding& how, std::size_t co
     rows.data()[i] = column.categories.empty()
                          ? column.scale.centre + column.scale.spread * random.normal()
                          : static_cast<double>(random.below(column.width()));
+    if (column.bounds && random.below(8) == 0) rows.data()[i] = random.below(2) == 0 ? -9999 : 3e38;
   }
   return rows;
 }

@@ -147,7 +147,10 @@ evaluation evaluate(const model<Real>& trained, const X& x, const Y& y) {
   numbers.classes = how.classes;
   for (std::size_t o = 0; o < how.targets.size(); ++o)
     numbers.targets[o].scale = how.targets[o].scale;
-  for (std::size_t c = 0; c < how.inputs.size(); ++c) numbers.inputs[c].scale = how.inputs[c].scale;
+  for (std::size_t c = 0; c < how.inputs.size(); ++c) {
+    numbers.inputs[c].scale = how.inputs[c].scale;
+    numbers.inputs[c].bounds = how.inputs[c].bounds;
+  }
   encoded_rows<Real> rows = encode<Real>(numbers, make_table(x, y));
 
   const std::size_t width = how.network_inputs();

@@ -67,9 +67,9 @@ inline void note_unseen(note_list& notes, const table& data, std::size_t column,
 
 template <real Real>
 void encode_cell(const table& data, std::size_t row, std::size_t column, const scaling& scale,
-                 Real* out) {
+                 Real* out, const input_column* input = nullptr) {
   const double value = data.number(row, column);
-  if (!encode_number(scale, value, out))
+  if (!encode_number(scale, input ? drawn_in(*input, value) : value, out))
     fail(data.place(row, column), ": ", value, " is too large for this model");
 }
 
@@ -91,7 +91,7 @@ void encode_input(const input_column& input, const table& data, std::size_t c,
   if (input.categories.empty()) {
     for (std::size_t i = 0; i < rows.size(); ++i) {
       if (cells.kind(rows[i]) != cell_kind::missing) {
-        encode_cell(data, rows[i], c, input.scale, out + i * stride);
+        encode_cell(data, rows[i], c, input.scale, out + i * stride, &input);
       } else {
         fill(i);
         ++filled;
@@ -140,8 +140,8 @@ void encode_all_inputs(const encoding& how, const table& data, const index_list&
       }
       const double* const numbers = data.cells(c).numbers.data();
       for (std::size_t r = first; r < std::min(first + rows_at_once, rows.size()); ++r)
-        if (!encode_number(input.scale, numbers[rows[r]], out + r * width))
-          encode_cell(data, rows[r], c, input.scale, out + r * width);  // names the cell
+        if (!encode_number(input.scale, drawn_in(input, numbers[rows[r]]), out + r * width))
+          encode_cell(data, rows[r], c, input.scale, out + r * width, &input);  // names the cell
     }
   }
 }

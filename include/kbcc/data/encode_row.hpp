@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <cstddef>
 #include <limits>
@@ -12,6 +13,17 @@
 
 namespace kbcc {
 namespace detail {
+
+/// Beyond so many spreads past a bound, all numbers are alike.
+inline constexpr double farthest_excess = 1e30;
+
+/// See `input_column::bounds`. NaN and infinity stay, to be refused.
+inline double drawn_in(const input_column& input, double value) {
+  if (!input.bounds || input.bounds->contains(value) || !is_finite(value)) return value;
+  const double bound = std::clamp(value, input.bounds->low, input.bounds->high);
+  const double excess = std::min(std::abs(value - bound) / input.scale.spread, farthest_excess);
+  return bound + std::copysign(input.scale.spread * std::log1p(std::log1p(excess)), value - bound);
+}
 
 /// Writes the scaled value, or returns false when it does not fit in a Real.
 template <real Real>
@@ -44,7 +56,8 @@ void encode_row(const encoding& how, std::span<const Value> raw, std::span<Real>
   for (std::size_t i = 0; i < raw.size(); ++i) {
     const input_column& column = how.inputs[i];
     const auto value = static_cast<double>(raw[i]);
-    if (column.categories.empty() && detail::encode_number(column.scale, value, next)) {
+    if (column.categories.empty() &&
+        detail::encode_number(column.scale, detail::drawn_in(column, value), next)) {
       ++next;
       continue;
     }

@@ -41,6 +41,13 @@ void encode_tile(const encoding& how, const Value* rows, tile<Real> to, std::siz
           column[r] = static_cast<Real>((rows[r * width + c] - centre) * factor);
       }
     }
+    for (std::size_t c = 0; c < width; ++c) {
+      const input_column& input = how.inputs[c];
+      for (std::size_t r = 0; input.bounds && r < to.rows; ++r)
+        if (const double value = rows[r * width + c]; !input.bounds->contains(value))
+          to(r, c) =
+              static_cast<Real>((drawn_in(input, value) - input.scale.centre) / input.scale.spread);
+    }
     return;
   }
   std::vector<Real> encoded(to.rows * to.columns);

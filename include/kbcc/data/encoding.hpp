@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -15,6 +16,22 @@ struct scaling {
   bool operator==(const scaling&) const = default;
 };
 
+/// The numbers from `low` to `high`, both included.
+struct interval {
+  double low = 0;
+  double high = 0;
+
+  [[nodiscard]] bool contains(double value) const { return value >= low && value <= high; }
+  [[nodiscard]] interval with(double value) const {
+    return {value < low ? value : low, value > high ? value : high};
+  }
+  /// With so many times its own width added at each end.
+  [[nodiscard]] interval widened(double widths) const {
+    return {low - widths * (high - low), high + widths * (high - low)};
+  }
+  bool operator==(const interval&) const = default;
+};
+
 /// One of the user's input columns: a number gives one network input, a category one for each
 /// of `categories`, 1 where it applies and 0 elsewhere.
 struct input_column {
@@ -24,6 +41,9 @@ struct input_column {
   std::vector<double> fill{};  // the network inputs for a missing value or an unseen category
   /// A column of sequences, such as DNA, gives one input_column a letter, named "COLUMN[letter]".
   std::size_t letter = 0;  // from 1; 0 for the whole cell
+  /// For a column with wild numbers. One that lies e spreads beyond these is drawn in to
+  /// ln(1 + ln(1 + e)) spreads beyond them, which keeps the order and is never more than 4.3.
+  std::optional<interval> bounds{};
 
   [[nodiscard]] std::size_t width() const { return categories.empty() ? 1 : categories.size(); }
   bool operator==(const input_column&) const = default;

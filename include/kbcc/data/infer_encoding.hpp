@@ -9,6 +9,7 @@
 #include <kbcc/data/detail/column_role.hpp>
 #include <kbcc/data/detail/infer_inputs.hpp>
 #include <kbcc/data/detail/notes.hpp>
+#include <kbcc/data/detail/wild_values.hpp>
 #include <kbcc/data/encoding.hpp>
 #include <kbcc/data/table.hpp>
 
@@ -21,11 +22,13 @@ struct encoding_options {
   std::string weight_column{};
   std::optional<kbcc::task> task{};  // by default, the target's values decide
   bool scale_inputs = true;
+  bool tame_wild_values = true;  // with `scale_inputs`; see docs/tables.md
 };
 
 struct inferred_encoding {
   kbcc::encoding encoding{};
-  std::vector<std::string> notes{};  // sentences for the user on what was decided
+  std::vector<std::string> notes{};      // sentences for the user on what was decided
+  std::vector<std::size_t> wild_rows{};  // those not to train on, in rising order
 };
 
 namespace detail {
@@ -122,7 +125,7 @@ inline inferred_encoding infer_encoding(const table& data, const encoding_option
   detail::require_rows(data);
   const auto [targets, inputs] = detail::assign_columns(data, options);
   inferred_encoding result{.notes = data.origin().notes};
-  auto& [how, notes] = result;
+  auto& [how, notes, wild_rows] = result;
   how.has_header = data.has_header();
   for (std::size_t c = 0; c < data.columns(); ++c) how.columns.push_back(data.name(c));
 
@@ -130,6 +133,8 @@ inline inferred_encoding infer_encoding(const table& data, const encoding_option
   const detail::index_list rows = detail::rows_with_targets(data, targets, na_is_label, notes);
   detail::infer_targets(data, targets, rows, options.task, how, notes);
   detail::infer_inputs(data, inputs, rows, options.scale_inputs, how, notes);
+  if (options.scale_inputs && options.tame_wild_values)
+    wild_rows = detail::without_rows(rows, detail::wild_values(data, rows, how, notes).tame());
   return result;
 }
 

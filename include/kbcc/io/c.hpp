@@ -97,6 +97,15 @@ class c_interface {
                inputs.has_categories() ? "(long)@_column[i]" : "i",
                "];\n    $ value = (x - @_centre[i]) * @_factor[i] + @_shift[i];\n"
                "    int missing = isnan(x);\n");
+    if (inputs.has_bounds) {
+      table("low", inputs.low);
+      table("high", inputs.high);
+      text += concat(
+          "    const $ bound = fmin`(fmax`(value, @_low[i]), @_high[i]);\n"
+          "    const $ excess = log1p`(log1p`(fmin`(fabs`(value - bound), ",
+          number(farthest_excess),
+          ")));\n    value = value < bound ? bound - excess : bound + excess;\n");
+    }
     if (inputs.has_categories()) {
       table("column", inputs.column);
       table("category", inputs.category);

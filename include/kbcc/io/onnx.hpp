@@ -39,6 +39,14 @@ class onnx_interface {
     return graph_.node(operation, {x, graph_.list(raw_, list)});
   }
 
+  std::string draw_in(const std::string& value, const input_tables& inputs) {
+    const std::string bound = with("Min", with("Max", value, inputs.low), inputs.high);
+    const std::string beyond = graph_.node("Sub", {value, bound});
+    std::string excess = with("Min", graph_.node("Abs", {beyond}), {farthest_excess});
+    for (int twice = 0; twice < 2; ++twice) excess = graph_.node("Log", {with("Add", excess, {1})});
+    return graph_.node("Add", {bound, graph_.node("Mul", {graph_.node("Sign", {beyond}), excess})});
+  }
+
   std::string read_rows() {
     const input_tables inputs(how_, raw_ == onnx_type::float64);
     std::string x = graph_.input("input", raw_, how_.inputs.size());
@@ -46,6 +54,7 @@ class onnx_interface {
       x = graph_.node("Gather", {x, graph_.list(onnx_type::int64, inputs.column)}, {{"axis", 1}});
     std::string value =
         with("Add", with("Mul", with("Sub", x, inputs.centre), inputs.factor), inputs.shift);
+    if (inputs.has_bounds) value = draw_in(value, inputs);
     const std::string fill = graph_.list(raw_, inputs.fill);
     if (inputs.has_categories()) {
       const std::string count = graph_.list(raw_, inputs.categories);

@@ -35,7 +35,14 @@ inline void check_encoding(const encoding& how, std::size_t inputs, std::size_t 
     if (!is_finite(scale.centre) || !is_finite(scale.spread) || scale.spread == 0)
       fail("column '", name, "' has a centre of ", scale.centre, " and a spread of ", scale.spread);
   };
-  for (const input_column& column : how.inputs) check_scale(column.name, column.scale);
+  for (const input_column& column : how.inputs) {
+    check_scale(column.name, column.scale);
+    if (const auto& bounds = column.bounds;
+        bounds && (!is_finite(bounds->high - bounds->low) || bounds->low > bounds->high ||
+                   column.scale.spread < 0 || !column.categories.empty()))
+      fail("column '", column.name, "' has bounds, which must be in order, and need numbers ",
+           "with a spread above 0");
+  }
   for (const target_column& column : how.targets) check_scale(column.name, column.scale);
 }
 

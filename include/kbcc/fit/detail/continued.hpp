@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -33,6 +34,24 @@ inline index_list columns_read(const encoding& earlier, const table& rows, const
   return reads;
 }
 
+/// The earlier model's inputs, with bounds where only this table has wild values. Those leave room
+/// for what the model has seen.
+inline std::vector<input_column> continued_inputs(const encoding& earlier, const index_list& reads,
+                                                  const encoding& now, const index_list& own) {
+  std::vector<input_column> inputs = earlier.inputs;
+  for (std::size_t n = 0; n < now.inputs.size(); ++n) {
+    const std::optional<interval>& bounds = now.inputs[n].bounds;
+    for (std::size_t i = 0; bounds && i < inputs.size(); ++i) {
+      input_column& input = inputs[i];
+      const auto [centre, spread] = input.scale;
+      if (reads[i] == own[n] && !input.bounds && input.categories.empty() && spread > 0 &&
+          input.scale != scaling{})
+        input.bounds = bounds->with(centre - 3 * spread).with(centre + 3 * spread);
+    }
+  }
+  return inputs;
+}
+
 /// The earlier model's inputs, and its targets too unless the task has changed.
 inline void continue_encoding(const encoding& earlier, const table& rows,
                               const encoding_options& wanted, inferred_encoding& inferred) {
@@ -53,13 +72,19 @@ inline void continue_encoding(const encoding& earlier, const table& rows,
       inferred.notes.push_back(concat("Left out ", column_label(rows, own[i]),
                                       ": the model to start from does not read it."));
 
+  how.inputs = continued_inputs(earlier, reads, how, own);
+  for (std::size_t i = 0; i < reads.size(); ++i)
+    if (!how.inputs[i].bounds && reads[i] < rows.columns())
+      forget_drawing_in(inferred.notes, rows, reads[i]);
   if (same_task(earlier, how)) {
-    how = earlier;
+    how.targets = earlier.targets;
+    how.classes = earlier.classes;
+    how.columns = earlier.columns;
+    how.has_header = earlier.has_header;
     return;
   }
   inferred.notes.emplace_back(
       "The target or its classes are not those of the model to start from, so it got new outputs.");
-  how.inputs = earlier.inputs;
   for (std::size_t i = 0; i < reads.size() && reads[i] < rows.columns(); ++i) {
     input_column& input = how.inputs[i];
     input.name = rows.name(reads[i]) + input.name.substr(source_name(input).size());

@@ -7,14 +7,35 @@
 
 #include <kbcc/cascade/candidate.hpp>
 #include <kbcc/data/detail/lookup.hpp>
+#include <kbcc/data/detail/notes.hpp>
 #include <kbcc/network/decoder.hpp>
 #include <kbcc/network/network_source.hpp>
 
 namespace kbcc::detail {
 
+/// The index among the given inputs of each wanted one, or not_found. They are matched by name, or
+/// by position where either side has no names.
+inline index_list shared_inputs(const encoding& wanted, const encoding& given) {
+  std::vector<std::string> names;
+  names.reserve(given.inputs.size());
+  for (const input_column& column : given.inputs) names.push_back(column.name);
+  const lookup by_name(names, fold_name);
+  const auto is_there = [&](const input_column& each) { return by_name(each.name) != not_found; };
+  // A source may also name the columns of a table with no header, by their numbers.
+  const bool named =
+      wanted.has_header && (given.has_header || std::ranges::all_of(wanted.inputs, is_there));
+  index_list shared;
+  for (const input_column& column : wanted.inputs) {
+    const std::size_t c = named ? by_name(column.name) : shared.size();
+    const bool fits =
+        c < names.size() && column.categories.empty() == given.inputs[c].categories.empty();
+    shared.push_back(fits ? c : not_found);
+  }
+  return shared;
+}
+
 /// The weights that feed a source the user's own values, from a network that has scaled them its
-/// own way. Columns and categories are matched by name, or by position where either side has no
-/// names. What the table lacks is held at the source's own value for a missing cell.
+/// own way. What the table lacks is held at the source's own value for a missing cell.
 template <real Real>
 struct input_map {
   xt::xtensor<Real, 2> weights;  // as `candidate::input_map`
@@ -25,28 +46,15 @@ struct input_map {
       : weights(xt::xtensor<Real, 2>::from_shape(
             {wanted.network_inputs(), given.network_inputs() + 1})) {
     weights.fill(0);
-    std::vector<std::string> names;
-    std::vector<std::size_t> starts;
-    for (const input_column& column : given.inputs) {
-      starts.push_back(names.empty() ? 0 : starts.back() + given.inputs[names.size() - 1].width());
-      names.push_back(column.name);
-    }
-    const lookup by_name(names, fold_name);
-    const auto shared = [&](const input_column& column) {
-      return by_name(column.name) != not_found;
-    };
-    // A source may also name the columns of a table with no header, by their numbers.
-
-    const bool named =
-        wanted.has_header && (given.has_header || std::ranges::all_of(wanted.inputs, shared));
+    index_list starts{0};
+    for (const input_column& column : given.inputs)
+      starts.push_back(starts.back() + column.width());
+    const index_list shared = shared_inputs(wanted, given);
     std::size_t row = 0;
     for (std::size_t c = 0; c < wanted.inputs.size(); row += wanted.inputs[c++].width()) {
       const input_column& column = wanted.inputs[c];
-      const std::size_t found = named ? by_name(column.name) : c;
-      if (found < names.size() &&
-          column.categories.empty() == given.inputs[found].categories.empty()) {
-        connect(column, row, given.inputs[found], starts[found]);
-
+      if (shared[c] != not_found) {
+        connect(column, row, given.inputs[shared[c]], starts[shared[c]]);
       } else {
         for (std::size_t k = 0; k < column.width() && k < column.fill.size(); ++k)
           offset(row + k) = static_cast<Real>(column.fill[k]);

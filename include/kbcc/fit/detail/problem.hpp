@@ -10,7 +10,7 @@
 
 #include <kbcc/data/infer_encoding.hpp>
 #include <kbcc/fit/detail/continued.hpp>
-#include <kbcc/fit/detail/wild_cells.hpp>
+#include <kbcc/fit/detail/source_bounds.hpp>
 #include <kbcc/fit/options.hpp>
 #include <kbcc/loss/all.hpp>
 #include <kbcc/unit/all.hpp>
@@ -47,7 +47,7 @@ function<Real> default_output(const encoding& how, bool paper) {
 template <real Real>
 network<Real> continued_network(const model<Real>& earlier, const encoding& how, bool paper) {
   network<Real> net = earlier.network();
-  if (how == earlier.encoding()) return net;
+  if (how.targets == earlier.encoding().targets && how.classes == earlier.classes()) return net;
   const block<Real> old = net.remove_output();
   block<Real> output(default_output<Real>(how, paper), old.reads(), how.network_outputs());
   for (std::size_t k = 0; k < how.classes.size() && old.width() > 1 && output.width() > 1; ++k) {
@@ -129,19 +129,19 @@ problem<Real> pose(inferred_encoding inferred, network<Real> start, encoded_rows
 
 template <real Real>
 void drop_table_rows(encoded_rows<Real>& encoded, const index_list& unwanted) {
-  drop_rows(encoded,
-            [&](std::size_t r) { return std::ranges::count(unwanted, encoded.rows[r]) > 0; });
+  drop_rows(encoded, [&](std::size_t r) {
+    return std::binary_search(unwanted.begin(), unwanted.end(), encoded.rows[r]);
+  });
 }
 
 /// What `make_problem` gives for the default options, with less to compile.
 template <real Real>
 problem<Real> default_problem(const table& rows, const fit_options<Real>& /*defaults*/) {
   inferred_encoding inferred = infer_encoding(rows);
-  const index_list wild = set_aside_wild_cells(rows, inferred);
   const encoding& how = inferred.encoding;
   network<Real> start = direct_network<Real>(how, false);
   encoded_rows<Real> encoded = encode_columns<Real>(how, rows, own_columns(how), {});
-  drop_table_rows(encoded, wild);
+  drop_table_rows(encoded, inferred.wild_rows);
   return pose(std::move(inferred), std::move(start), std::move(encoded), false);
 }
 
@@ -160,8 +160,8 @@ dataset<Real> validation_rows(problem<Real>& task, const table& given) {
 
 template <real Real>
 problem<Real> make_problem(const table& rows, const fit_options<Real>& options) {
-  encoding_options wanted{options.targets, options.ignore, options.weight_column, options.task,
-                          !options.paper};
+  encoding_options wanted{options.targets, options.ignore, options.weight_column,
+                          options.task,    !options.paper, !options.exact};
   if (options.from && wanted.targets.empty() && rows.has_header()) {
     // The earlier model's task goes on wherever the table has its targets.
     const encoding& earlier = options.from->encoding();
@@ -171,16 +171,15 @@ problem<Real> make_problem(const table& rows, const fit_options<Real>& options) 
   }
   inferred_encoding inferred = infer_encoding(rows, wanted);
   encoding& how = inferred.encoding;
-  index_list wild;
-  if (options.from)
-    continue_encoding(options.from->encoding(), rows, wanted, inferred);
-  else if (!options.paper && !options.exact)
-    wild = set_aside_wild_cells(rows, inferred);
+  if (options.from) continue_encoding(options.from->encoding(), rows, wanted, inferred);
+  if (!options.paper)
+    for (const knowledge<Real>& each : options.sources)
+      agree_on_bounds(encoding_of(each.function), rows, !options.from, inferred);
   network<Real> start = options.from ? continued_network(*options.from, how, options.paper)
                                      : direct_network<Real>(how, options.paper);
   encoded_rows<Real> encoded = encode<Real>(how, rows, options.weight_column);
   weigh_rows(encoded, options.weights, rows);
-  drop_table_rows(encoded, wild);
+  drop_table_rows(encoded, inferred.wild_rows);
   if (encoded.rows.empty()) fail(rows.origin().name, ": no row is left to train on");
   problem<Real> made =
       pose(std::move(inferred), std::move(start), std::move(encoded), options.paper);

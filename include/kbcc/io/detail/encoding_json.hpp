@@ -15,6 +15,7 @@ inline json write_encoding(const encoding& how) {
     written["fill"] = each.fill;
     if (!each.categories.empty()) written["categories"] = each.categories;
     if (each.letter > 0) written["letter"] = each.letter;
+    if (each.bounds) written["bounds"] = {{"low", each.bounds->low}, {"high", each.bounds->high}};
   }
   json targets = json::array();
   for (const target_column& each : how.targets) targets.push_back(column(each.name, each.scale));
@@ -39,6 +40,8 @@ inline encoding read_encoding(const json_field& from) {
     if (!column.fill.empty() && each["fill"].numbers<float>().size() != column.width())
       each["fill"].refuse("expected ", column.width(), " values, got ", column.fill.size());
     if (each.has("letter")) column.letter = each["letter"].count();
+    if (each.has("bounds"))
+      column.bounds = {each["bounds"]["low"].number(), each["bounds"]["high"].number()};
   }
   for (const json_field& each : from["targets"].items())
     how.targets.push_back({each["name"].text(), scale(each)});

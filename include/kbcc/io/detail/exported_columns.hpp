@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <limits>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -27,21 +28,29 @@ bool needs_double(const model<Real>& exported) {
 }
 
 /// A list each, with an entry for every network input. A number x gives (x - centre) factor +
-/// shift, where the shift makes up for a centre rounded to float.
+/// shift, where the shift makes up for a centre rounded to float. That is then drawn in
+/// beyond `low` and `high`, which are scaled likewise.
 struct input_tables {
-  std::vector<double> column, category, categories, centre, factor, shift, fill;
+  std::vector<double> column, category, categories, centre, factor, shift, fill, low, high;
+  bool has_bounds = false;
 
   input_tables(const encoding& how, bool doubles) {
     for (std::size_t c = 0; c < how.inputs.size(); ++c) {
       const input_column& each = how.inputs[c];
       const double rounded = doubles ? each.scale.centre : static_cast<float>(each.scale.centre);
+      const auto scaled = [&](double x) { return (x - each.scale.centre) / each.scale.spread; };
+      const double none =
+          doubles ? std::numeric_limits<double>::max() : std::numeric_limits<float>::max();
+      has_bounds = has_bounds || each.bounds;
       for (std::size_t k = 0; k < each.width(); ++k) {
         column.push_back(static_cast<double>(c));
         category.push_back(static_cast<double>(k));
         categories.push_back(static_cast<double>(each.categories.size()));
         centre.push_back(rounded);
         factor.push_back(1 / each.scale.spread);
-        shift.push_back((rounded - each.scale.centre) / each.scale.spread);
+        shift.push_back(scaled(rounded));
+        low.push_back(each.bounds ? scaled(each.bounds->low) : -none);
+        high.push_back(each.bounds ? scaled(each.bounds->high) : none);
         fill.push_back(k < each.fill.size() ? each.fill[k] : 0);
       }
     }

@@ -18,9 +18,13 @@ template <real Real>
 class fann_writer {
  public:
   explicit fann_writer(const model<Real>& exported) : how_(exported.encoding()) {
-    for (const input_column& column : how_.inputs)
+    for (const input_column& column : how_.inputs) {
       if (!column.categories.empty())
         fail("FANN has no categories, so it cannot take the column ", in_quotes(column.name));
+      if (column.bounds)
+        fail("FANN cannot draw in wild values, so it cannot take the column ",
+             in_quotes(column.name), "; leave those cells blank and train again");
+    }
     std::vector<value> inputs;
     for (; neurons_ < how_.inputs.size(); ++neurons_) inputs.push_back({neurons_, 1});
     const std::vector<value> outputs = add(exported.network(), inputs, source_tap::outputs);

@@ -41,7 +41,7 @@ bool was_trained_on(const table& rows, const session<Real>& run) {
   if (wanted.targets.empty() && known.has_header && rows.has_header())
     for (const target_column& target : known.targets)
       if (rows.try_find(target.name)) wanted.targets.push_back(target.name);
-  const auto [how, notes] = infer_encoding(rows, wanted);
+  const encoding how = infer_encoding(rows, wanted).encoding;
   return std::ranges::all_of(known.inputs, [&inputs = how.inputs](const input_column& column) {
     return std::ranges::find(inputs, column) != inputs.end();
   });

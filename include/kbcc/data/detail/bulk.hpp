@@ -1,0 +1,87 @@
+#pragma once
+
+// Where a column's ordinary numbers lie. Codes such as -9999, slips and very heavy tails would
+// otherwise set its mean and standard deviation, and flatten all the rest.
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <optional>
+#include <vector>
+
+#include <kbcc/data/detail/column_profile.hpp>
+#include <kbcc/random.hpp>
+
+namespace kbcc::detail {
+
+/// Some of a column's numbers.
+struct bulk {
+  interval range{};
+  scaling scale{};
+  std::size_t count = 0;
+};
+
+inline interval range_of(const std::vector<double>& values) {
+  interval range{values.front(), values.front()};
+  for (const double value : values) range = range.with(value);
+  return range;
+}
+
+inline bulk bulk_within(const std::vector<double>& values, const interval& fence) {
+  std::vector<double> inside;
+  for (const double value : values)
+    if (fence.contains(value)) inside.push_back(value);
+  if (inside.empty()) return {};
+  return {range_of(inside), standard_scaling(inside), inside.size()};
+}
+
+/// Enough values for rough quantiles, in order. Even steps could hit a period of the rows.
+inline std::vector<double> sorted_sample(const std::vector<double>& values) {
+  const std::size_t step = values.size() / 256 + 1;
+  std::vector<double> sample;
+  random_generator random(1);
+  for (std::size_t i = 0; i + step <= values.size(); i += step)
+    sample.push_back(values[i + random.below(step)]);
+  std::sort(sample.begin(), sample.end());
+  return sample;
+}
+
+/// The median, and the middle three quarters of the values that are neither it nor an extreme.
+/// Those three are where many cells may agree: the zeros of a sparse column, or a code.
+inline interval core_of(const std::vector<double>& values, const interval& all) {
+  std::vector<double> rest = sorted_sample(values);
+  const double median = rest[rest.size() / 2];
+  rest.clear();
+  for (const double value : values)
+    if (value != median && value != all.low && value != all.high) rest.push_back(value);
+  const interval core{median, median};
+  if (rest.empty()) {
+    const bool low_is_nearer = median - all.low < all.high - median;
+    return core.with(median == all.high || (median != all.low && low_is_nearer) ? all.low
+                                                                                : all.high);
+  }
+  rest = sorted_sample(rest);
+  return core.with(rest[rest.size() / 8]).with(rest[rest.size() - 1 - rest.size() / 8]);
+}
+
+/// The values within three widths of the core, if the others make the spread `all` several times
+/// theirs. Normal numbers reach that fence at 8 standard deviations.
+inline std::optional<bulk> find_bulk(const std::vector<double>& values, const scaling& all) {
+  if (values.size() < 30) return std::nullopt;
+  const interval range = range_of(values), fence = core_of(values, range).widened(3);
+  if (fence.contains(range.low) && fence.contains(range.high)) return std::nullopt;
+  const bulk found = bulk_within(values, fence);
+  if (found.count * 2 <= values.size() || all.spread < 3 * found.scale.spread) return std::nullopt;
+  if (!is_finite(found.range.widened(1).high - found.range.widened(1).low)) return std::nullopt;
+  return found;
+}
+
+/// As people and instruments write "no value": 99, -999.25, 999999, 1e20, -3.4e38.
+inline bool looks_like_code(double value) {
+  const double next = std::floor(std::abs(value)) + 1;
+  double power = 100;
+  while (power < next && power < 1e15) power *= 10;
+  return power == next || next >= 1e20;
+}
+
+}  // namespace kbcc::detail
