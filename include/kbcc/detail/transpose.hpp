@@ -13,20 +13,56 @@
 
 namespace kbcc::detail {
 
-/// Swaps the off-diagonal blocks of side `Side` in a square of vectors, and then all smaller ones.
-template <std::size_t Side, vector_lanes T, std::size_t... I>
-[[gnu::always_inline]] inline void turn_square(std::array<T, sizeof...(I)>& square,
-                                               std::index_sequence<I...> indices) {
-#pragma GCC unroll 16
-  for (std::size_t k = 0; k < T::width; ++k) {
-    if ((k & Side) != 0) continue;
-    const auto x = square[k].v;
-    const auto y = square[k + Side].v;
-    square[k].v = __builtin_shufflevector(x, y, ((I & Side) != 0 ? T::width + I - Side : I)...);
-    square[k + Side].v =
-        __builtin_shufflevector(x, y, ((I & Side) != 0 ? T::width + I : I + Side)...);
+/// Row K of a square of vectors whose off-diagonal blocks of side `Side` have been swapped.
+template <std::size_t Side, std::size_t K, vector_lanes T, std::size_t... I>
+[[gnu::always_inline]] inline T swapped_row(const T& upper, const T& lower,
+                                            std::index_sequence<I...> /*lanes*/) {
+  return T(__builtin_shufflevector(upper.v, lower.v,
+                                   ((I & Side) != 0 ? T::width : 0) + (I & ~Side) + (K & Side)...));
+}
+
+/// Swaps the blocks of side `Side`, then all smaller ones, and stores the square.
+template <std::size_t Side, vector_lanes T, std::size_t... K>
+[[gnu::always_inline]] inline void turn_square(const std::array<T, sizeof...(K)>& square,
+                                               typename T::value_type* to, std::size_t stride,
+                                               std::index_sequence<K...> all) {
+  if constexpr (Side == 0)
+    (square[K].store(to + K * stride), ...);
+  else
+    turn_square<Side / 2, T>({swapped_row<Side, K>(square[K & ~Side], square[K | Side], all)...},
+                             to, stride, all);
+}
+
+/// Turns the square whose corner is at row `r` and column `c` of `in`. One that reaches past the
+/// end of either table goes by way of `staged`.
+template <vector_lanes T, real Real, std::size_t... K>
+[[gnu::always_inline]] inline void transpose_square(const tile<const Real>& in,
+                                                    const tile<Real>& out, std::size_t r,
+                                                    std::size_t c, Real* staged,
+                                                    std::index_sequence<K...> all) {
+  constexpr std::size_t width = T::width;
+  const Real* from = &in(r, c);
+  std::size_t stride = in.stride;
+  if (const std::size_t left = (in.columns - c) * stride - r; (width - 1) * stride + width > left) {
+    for (std::size_t k = 0, at = 0; k < width; ++k, at += stride) {
+      (at + width <= left ? T::load(from + at) : T()).store(staged + k * width);
+      if (at < left && at + width > left) std::copy(from + at, from + left, staged + k * width);
+    }
+    from = staged;
+    stride = width;
   }
-  if constexpr (Side > 1) turn_square<Side / 2>(square, indices);
+
+  Real* const to = &out(c, r);
+  const std::size_t room = (out.columns - r) * out.stride - c;
+  const bool fits = (width - 1) * out.stride + width <= room;
+  turn_square<width / 2, T>({T::load(from + K * stride)...}, fits ? to : staged,
+                            fits ? out.stride : width, all);
+  for (std::size_t k = 0, at = 0; !fits && k < width && at < room; ++k, at += out.stride) {
+    if (at + width <= room)
+      T::load(staged + k * width).store(to + at);
+    else
+      std::copy_n(staged + k * width, room - at, to + at);
+  }
 }
 
 /// to(c, r) = from(r, c). Neither needs padding: nothing past `columns * stride` is touched. What
@@ -35,37 +71,12 @@ template <real Real>
 void transpose(instruction_set set, const const_tile<Real>& from, const tile<Real>& to) {
   const auto kernel = []<vector_lanes T>(tile<const Real> in,
                                          tile<Real> out) __attribute__((always_inline)) {
-    constexpr std::size_t width = T::width;
-    const std::size_t in_size = in.columns * in.stride;
-    const std::size_t out_size = out.columns * out.stride;
-    alignas(64) std::array<Real, width * width> staged{};
+    alignas(64) std::array<Real, T::width * T::width> staged;  // NOLINT(*-member-init)
     // Backwards, so that what a short vector spills into the next column is written over.
-    for (std::size_t c = divide_up(in.columns, width) * width; c > 0;) {
-      c -= width;
-      for (std::size_t r = 0; r < in.rows; r += width) {
-        for (std::size_t k = 0, at = c * in.stride + r; k < width; ++k, at += in.stride) {
-          if (at + width <= in_size) {
-            T::load(in.data + at).store(&staged[k * width]);
-          } else {
-            T().store(&staged[k * width]);
-            if (at < in_size) std::copy(in.data + at, in.data + in_size, &staged[k * width]);
-          }
-        }
-        std::array<T, width> square;
-#pragma GCC unroll 16
-        for (std::size_t k = 0; k < width; ++k) square[k] = T::load(&staged[k * width]);
-        turn_square<width / 2>(square, std::make_index_sequence<width>{});
-#pragma GCC unroll 16
-        for (std::size_t k = 0; k < width; ++k) square[k].store(&staged[k * width]);
-        const std::size_t count = std::min(width, in.rows - r);
-        for (std::size_t k = 0, at = r * out.stride + c; k < count; ++k, at += out.stride) {
-          if (at + width <= out_size)
-            T::load(&staged[k * width]).store(out.data + at);
-          else
-            std::copy_n(&staged[k * width], out_size - at, out.data + at);
-        }
-      }
-    }
+    for (std::size_t squares = divide_up(in.columns, T::width); squares-- > 0;)
+      for (std::size_t r = 0; r < in.rows; r += T::width)
+        transpose_square<T>(in, out, r, squares * T::width, staged.data(),
+                            std::make_index_sequence<T::width>{});
   };
   dispatch<Real>(set, kernel, from, to);
 }

@@ -62,6 +62,15 @@ template <vector_lanes T, std::size_t Count>
   return sum;
 }
 
+/// -x where the sign bit of y is set, else x.
+template <vector_lanes T>
+[[gnu::always_inline]] inline T flip_by(const T& x, const T& y) {
+  using bits = typename T::bits;
+  constexpr auto sign_bit = std::numeric_limits<bits_of<typename T::value_type>>::min();
+  return T(reinterpret_cast<typename T::vector>(reinterpret_cast<bits>(x.v) ^
+                                                (reinterpret_cast<bits>(y.v) & sign_bit)));
+}
+
 template <vector_lanes T>
 constexpr bool is_single = sizeof(typename T::value_type) == 4;
 
@@ -132,11 +141,7 @@ template <vector_lanes T>
 /// x sign(y), in fewer steps.
 template <vector_lanes T>
 [[gnu::always_inline]] inline T times_sign(const T& x, const T& y) {
-  using bits = typename T::bits;
-  const T size = abs(y);
-  const bits flip = reinterpret_cast<bits>(y.v) ^ reinterpret_cast<bits>(size.v);
-  return select(size > 0,
-                T(reinterpret_cast<typename T::vector>(reinterpret_cast<bits>(x.v) ^ flip)), T());
+  return select(abs(y) > 0, detail::flip_by(x, y), T());
 }
 
 template <vector_lanes T>
@@ -213,10 +218,21 @@ template <vector_lanes T>
   return above / (above + (even - odd));
 }
 
-/// Exact to the last bits of 1, not of a result near 0.
+/// Exact to the last bits of 1. In float it is the ratio of polynomials with the least relative
+/// error up to 7.9, which takes half the time of going through exp.
 template <vector_lanes T>
 [[gnu::always_inline]] inline T tanh(const T& x) {
-  return 2 * logistic(2 * x) - 1;
+  if constexpr (detail::is_single<T>) {
+    constexpr std::array<double, 5> above{1, 0.134528588, 0.00358164348, 2.20669463e-05,
+                                          1.54896408e-08};
+    constexpr std::array<double, 5> below{1, 0.467861886, 0.0262023393, 0.000342798458,
+                                          8.62372135e-07};
+    const T square = x * x;
+    return select(square > 7.9 * 7.9, detail::flip_by(T(1), x),
+                  x * detail::polynomial(square, above) / detail::polynomial(square, below));
+  } else {
+    return 2 * logistic(2 * x) - 1;
+  }
 }
 
 }  // namespace kbcc
