@@ -1,6 +1,7 @@
 #pragma once
 
 #include <concepts>
+#include <variant>
 
 #include <kbcc/detail/policy.hpp>
 #include <kbcc/math/functions.hpp>
@@ -29,16 +30,12 @@ template <class B>
 concept single_bias = std::copy_constructible<B> && (penalty_bias<B> || shrinking_bias<B>);
 
 namespace detail {
-struct is_bias {
-  template <class B>
-  constexpr bool operator()() const {
-    return single_bias<B>;
-  }
-};
+template <single_bias... Each>
+void choice_of_biases(const std::variant<Each...>&);
 }  // namespace detail
 
 template <class B>
-concept bias_policy = single_bias<B> || detail::variant_of<B, detail::is_bias>;
+concept bias_policy = single_bias<B> || requires(B any) { detail::choice_of_biases(any); };
 
 /// Which weights make up a hidden unit's group. A source is one group.
 enum class unit_group { incoming, outgoing, both };

@@ -31,75 +31,73 @@ class covariance_objective final : public objective<Real> {
     return {.sums = outputs_ * layout_.values,
             .scratch_columns = outputs_,
             .two_passes = two_passes(),
-            .squared = requires {requires Score::squared;
+            .squared = squared_score<Score>};
   }
-};
-}  // namespace kbcc::detail
 
-void measure(pool_tile<Real> part, Real* sums) const override {
-  add_dots<Real>(set_, {{sums, layout_.values, outputs_, layout_.values},
-                        part.read(residuals_.scaled, outputs_),
-                        part.values});
-}
-
-tile<const Real> seeds(pool_tile<Real> part, tile<Real> room, Real* /*sums*/) const override {
-  const tile<const Real> signals = part.read(residuals_.scaled, outputs_);
-  if (!two_passes()) return repeated(signals, layout_.values);
-  combine<Real>(set_, {room, signals, descent_.data(), outputs_, 1, zeros_.data()});
-  return room;
-}
-
-void score(const Real* sums, std::size_t /*batch_rows*/, std::span<double> scores) override {
-  const double q = residuals_.sum_of_squares;
-  for (std::size_t k = 0; k < layout_.values; ++k)
-    for (std::size_t o = 0; o < outputs_; ++o)
-      covariances_[k * outputs_ + o] = q * sums[o * layout_.values + k];
-  for (std::size_t c = 0; c < scores.size(); ++c) {
-    const column_range values = layout_.copies[c].values;
-    const std::size_t first = values.first * outputs_;
-    const std::size_t count = values.count * outputs_;
-    const double value =
-        score_.evaluate(std::span<const double>(covariances_).subspan(first, count),
-                        std::span(slopes_).subspan(first, count));
-    scores[c] += q > 0 ? value / q : 0;
+  void measure(pool_tile<Real> part, Real* sums) const override {
+    add_dots<Real>(set_, {{sums, layout_.values, outputs_, layout_.values},
+                          part.read(residuals_.scaled, outputs_),
+                          part.values});
   }
-  for (std::size_t i = 0; i < slopes_.size(); ++i) descent_[i] = static_cast<Real>(-slopes_[i]);
-}
 
-[[nodiscard]] double slope_factor(std::size_t copy) const override {
-  return two_passes() ? 1 : -slopes_[copy];
-}
+  tile<const Real> seeds(pool_tile<Real> part, tile<Real> room, Real* /*sums*/) const override {
+    const tile<const Real> signals = part.read(residuals_.scaled, outputs_);
+    if (!two_passes()) return repeated(signals, layout_.values);
+    combine<Real>(set_, {room, signals, descent_.data(), outputs_, 1, zeros_.data()});
+    return room;
+  }
 
-/// Small random weights, opposite in sign to the covariances, unless the score has its own rule.
-void connect(std::size_t copy, block<Real>& output, random_generator& random) const override {
-  const column_range values = layout_.copies[copy].values;
-  const std::size_t first_new = output.reads().count - values.count;
-  for (std::size_t k = 0; k < values.count; ++k) {
-    for (std::size_t o = 0; o < outputs_; ++o) {
-      const double covariance = covariances_[(values.first + k) * outputs_ + o];
-      double weight = (covariance < 0 ? 1 : -1) * random.uniform();
-      if constexpr (requires { score_.output_weight(covariance); })
-        weight = score_.output_weight(covariance == 0 ? 0 : covariance / residuals_.sum_of_squares);
-      output.weight(o, first_new + k) = static_cast<Real>(weight);
+  void score(const Real* sums, std::size_t /*batch_rows*/, std::span<double> scores) override {
+    const double q = residuals_.sum_of_squares;
+    for (std::size_t k = 0; k < layout_.values; ++k)
+      for (std::size_t o = 0; o < outputs_; ++o)
+        covariances_[k * outputs_ + o] = q * sums[o * layout_.values + k];
+    for (std::size_t c = 0; c < scores.size(); ++c) {
+      const column_range values = layout_.copies[c].values;
+      const std::size_t first = values.first * outputs_;
+      const std::size_t count = values.count * outputs_;
+      const double value =
+          score_.evaluate(std::span<const double>(covariances_).subspan(first, count),
+                          std::span(slopes_).subspan(first, count));
+      scores[c] += q > 0 ? value / q : 0;
+    }
+    for (std::size_t i = 0; i < slopes_.size(); ++i) descent_[i] = static_cast<Real>(-slopes_[i]);
+  }
+
+  [[nodiscard]] double slope_factor(std::size_t copy) const override {
+    return two_passes() ? 1 : -slopes_[copy];
+  }
+
+  /// Small random weights, opposite in sign to the covariances, unless the score has its own rule.
+  void connect(std::size_t copy, block<Real>& output, random_generator& random) const override {
+    const column_range values = layout_.copies[copy].values;
+    const std::size_t first_new = output.reads().count - values.count;
+    for (std::size_t k = 0; k < values.count; ++k) {
+      for (std::size_t o = 0; o < outputs_; ++o) {
+        const double covariance = covariances_[(values.first + k) * outputs_ + o];
+        double weight = (covariance < 0 ? 1 : -1) * random.uniform();
+        if constexpr (requires { score_.output_weight(covariance); })
+          weight =
+              score_.output_weight(covariance == 0 ? 0 : covariance / residuals_.sum_of_squares);
+        output.weight(o, first_new + k) = static_cast<Real>(weight);
+      }
     }
   }
-}
 
-void exchange(archive& io) override { io(covariances_, residuals_.sum_of_squares); }
+  void exchange(archive& io) override { io(covariances_, residuals_.sum_of_squares); }
 
-private:
-[[nodiscard]] bool two_passes() const { return covariances_.size() > layout_.copies.size(); }
+ private:
+  [[nodiscard]] bool two_passes() const { return covariances_.size() > layout_.copies.size(); }
 
-Score score_;
-const pool_layout<Real>& layout_;
-residuals<Real> residuals_;
-std::size_t outputs_;
-instruction_set set_;
-std::vector<double> covariances_;
-std::vector<double> slopes_;
-std::vector<Real> descent_;
-std::vector<Real> zeros_;
-}
-;
+  Score score_;
+  const pool_layout<Real>& layout_;
+  residuals<Real> residuals_;
+  std::size_t outputs_;
+  instruction_set set_;
+  std::vector<double> covariances_;
+  std::vector<double> slopes_;
+  std::vector<Real> descent_;
+  std::vector<Real> zeros_;
+};
 
 }  // namespace kbcc::detail

@@ -13,27 +13,9 @@
 
 namespace kbcc::detail {
 
-template <class Policy>
-struct alternatives {
-  static constexpr bool is_variant = false;
-  template <class Test>
-  static constexpr bool all = Test{}.template operator()<Policy>();
-};
-
-template <class... Policies>
-struct alternatives<std::variant<Policies...>> {
-  static constexpr bool is_variant = true;
-  template <class Test>
-  static constexpr bool all = (Test{}.template operator()<Policies>() && ...);
-};
-
-/// A variant all of whose alternatives pass `Test`.
-template <class Policy, class Test>
-concept variant_of = alternatives<Policy>::is_variant && alternatives<Policy>::template all<Test>;
-
 template <std::copy_constructible Policy, std::copy_constructible Visitor>
 decltype(auto) visit_policy(const Policy& policy, const Visitor& visitor) {
-  if constexpr (alternatives<Policy>::is_variant)
+  if constexpr (requires { std::variant_size<Policy>::value; })
     return std::visit(visitor, policy);
   else
     return visitor(policy);

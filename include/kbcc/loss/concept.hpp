@@ -1,6 +1,7 @@
 #pragma once
 
 #include <concepts>
+#include <variant>
 
 #include <kbcc/detail/policy.hpp>
 #include <kbcc/math/elementwise.hpp>
@@ -26,15 +27,11 @@ template <class L>
 concept single_loss = std::copy_constructible<L> && (pointwise_loss<L> || tile_loss<L>);
 
 namespace detail {
-struct is_loss {
-  template <class L>
-  constexpr bool operator()() const {
-    return single_loss<L>;
-  }
-};
+template <single_loss... Each>
+void choice_of_losses(const std::variant<Each...>&);
 }  // namespace detail
 
 template <class L>
-concept loss_policy = single_loss<L> || detail::variant_of<L, detail::is_loss>;
+concept loss_policy = single_loss<L> || requires(L any) { detail::choice_of_losses(any); };
 
 }  // namespace kbcc

@@ -2,6 +2,7 @@
 
 #include <concepts>
 #include <cstddef>
+#include <variant>
 
 #include <kbcc/detail/policy.hpp>
 #include <kbcc/math/functions.hpp>
@@ -26,15 +27,12 @@ concept single_optimizer =
     };
 
 namespace detail {
-struct is_optimizer {
-  template <class O>
-  constexpr bool operator()() const {
-    return single_optimizer<O>;
-  }
-};
+template <single_optimizer... Each>
+void choice_of_optimizers(const std::variant<Each...>&);
 }  // namespace detail
 
 template <class O>
-concept optimizer_policy = single_optimizer<O> || detail::variant_of<O, detail::is_optimizer>;
+concept optimizer_policy =
+    single_optimizer<O> || requires(O any) { detail::choice_of_optimizers(any); };
 
 }  // namespace kbcc

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <concepts>
+#include <variant>
 
 #include <kbcc/detail/policy.hpp>
 
@@ -23,15 +24,12 @@ concept single_schedule =
     };
 
 namespace detail {
-struct is_schedule {
-  template <class S>
-  constexpr bool operator()() const {
-    return single_schedule<S>;
-  }
-};
+template <single_schedule... Each>
+void choice_of_schedules(const std::variant<Each...>&);
 }  // namespace detail
 
 template <class S>
-concept schedule_policy = single_schedule<S> || detail::variant_of<S, detail::is_schedule>;
+concept schedule_policy =
+    single_schedule<S> || requires(S any) { detail::choice_of_schedules(any); };
 
 }  // namespace kbcc

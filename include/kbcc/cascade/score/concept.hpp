@@ -2,6 +2,7 @@
 
 #include <concepts>
 #include <span>
+#include <variant>
 
 #include <kbcc/cascade/objective.hpp>
 
@@ -17,6 +18,9 @@ concept covariance_score =
       { score.evaluate(covariances, slopes) } -> std::convertible_to<double>;
     };
 
+template <class S>
+concept squared_score = S::squared;
+
 /// A score that brings an objective of its own.
 template <class S>
 concept objective_score =
@@ -26,15 +30,11 @@ template <class S>
 concept single_score = std::copy_constructible<S> && (covariance_score<S> || objective_score<S>);
 
 namespace detail {
-struct is_score {
-  template <class S>
-  constexpr bool operator()() const {
-    return single_score<S>;
-  }
-};
+template <single_score... Each>
+void choice_of_scores(const std::variant<Each...>&);
 }  // namespace detail
 
 template <class S>
-concept score_policy = single_score<S> || detail::variant_of<S, detail::is_score>;
+concept score_policy = single_score<S> || requires(S any) { detail::choice_of_scores(any); };
 
 }  // namespace kbcc

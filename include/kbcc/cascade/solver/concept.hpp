@@ -4,6 +4,7 @@
 #include <memory>
 #include <span>
 #include <utility>
+#include <variant>
 
 #include <kbcc/cascade/state.hpp>
 #include <kbcc/training/optimizer_state.hpp>
@@ -52,12 +53,8 @@ concept single_solver = single_optimizer<S> || second_order_solver<S>;
 
 namespace detail {
 
-struct is_solver {
-  template <class S>
-  constexpr bool operator()() const {
-    return single_solver<S>;
-  }
-};
+template <single_solver... Each>
+void choice_of_solvers(const std::variant<Each...>&);
 
 template <real Real, single_optimizer Optimizer>
 class optimizer_run final : public solver_run<Real> {
@@ -87,7 +84,7 @@ class optimizer_run final : public solver_run<Real> {
 
 /// What trains a cascade's output weights: any optimizer, or a second-order solver.
 template <class S>
-concept solver_policy = single_solver<S> || detail::variant_of<S, detail::is_solver>;
+concept solver_policy = single_solver<S> || requires(S any) { detail::choice_of_solvers(any); };
 
 namespace detail {
 
