@@ -39,7 +39,7 @@ void check_output_epochs(const kbcc::network<double>& start, const kbcc::dataset
   support::cascade trainer(start, data, {.bias = bias, .stop_when_solved = false});
   for (int epoch = 0; epoch < 4; ++epoch) {
     const double loss = reference::loss(trainer.network(), data, 0, data.rows());
-    support::check_close(trainer.output_epoch().squared_error, 2 * loss, 1e-10);
+    support::check_close(trainer.output_epoch().value().squared_error, 2 * loss, 1e-10);
   }
   support::check_same_weights(trainer.network(), plain_output_epochs(start, data, bias, 4),
                               start.blocks().size(), 1e-6);

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <random>
 #include <string>
+#include <type_traits>
 #include <vector>
 
 #include <kbcc/io/checkpoint.hpp>
@@ -152,4 +153,31 @@ TEST_CASE("impossible values are refused even under a right checksum") {
   refused(std::array{1.F, 1.F, 1.F, 1.F}, std::array{1.F, -1.F, 1.F, 1.F});  // the rows' weights
   const auto reason = static_cast<std::size_t>(phase.reason);
   refused(std::array{reason, phase.epochs}, std::array{reason + 99, phase.epochs});
+}
+
+TEST_CASE("borrowed rows train and resume as a copy of them does") {
+  // More inputs than are gathered at once, and a last tile that is short.
+  const auto data = support::random_rows<float>(700, 261, 2, true);
+  std::vector<std::size_t> chosen = kbcc::random_generator(1).permutation(data.rows());
+  chosen.resize(531);
+  const kbcc::dataset<float> copied = kbcc::take_rows(data, chosen);
+  const auto check = [&]<class Trainer>(std::type_identity<Trainer>, const auto& options) {
+    Trainer from_copy(copied, options), borrowing(kbcc::borrow(data).select(chosen), options);
+    auto resumed = kbcc::parse_checkpoint<Trainer>(kbcc::format_checkpoint(borrowing), options);
+    const std::string untrained = bytes_of(from_copy);
+    for (Trainer* each : {&from_copy, &borrowing, &resumed}) each->train();
+    CHECK((bytes_of(from_copy) != untrained));
+    CHECK((bytes_of(borrowing) == bytes_of(from_copy)));
+    CHECK((bytes_of(resumed) == bytes_of(from_copy)));
+  };
+  for (auto options : support::cascade_recipes()) {
+    options.phase.max_epochs = options.pool.phase.max_epochs = options.max_recruits = 2;
+    check(std::type_identity<support::any_cascade>{}, options);
+  }
+  for (const std::size_t batch : std::array<std::size_t, 5>{1, 7, 20, 272, kbcc::all_rows})
+    check(std::type_identity<support::any_backprop>{},
+          support::any_backprop::options{.batch = batch, .max_epochs = 2});
+
+  support::check_error([&] { return kbcc::borrow(data).select({700}); }, {"no row 700"});
+  support::check_error([&] { return kbcc::borrow(data).select({}); }, {"no rows"});
 }

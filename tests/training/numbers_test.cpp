@@ -157,6 +157,34 @@ TEST_CASE("an unbounded recruit leaves a network whose error is finite") {
   CHECK(kbcc::detail::is_finite(trainer.measure().loss));
 }
 
+TEST_CASE("single patterns that diverge give way to weights that had learned") {
+  const kbcc::network<float> start = kbcc::layered<float>(1, {{kbcc::unit::linear{}, 1}});
+  kbcc::backprop_trainer<> trainer(start);
+  const auto teach = [&](float size, int steps) {
+    for (int step = 0; step < steps; ++step) {
+      const float x = step % 2 == 0 ? size : -size;
+      trainer.learn(std::array{x}, std::array{3 * x});
+    }
+  };
+  teach(1, 1000);
+  const kbcc::network<float> taught = trainer.network();
+  support::check_error([&] { trainer.learn(std::array{1e30F}, std::array{0.F}); }, {"too large"});
+  CHECK((trainer.network() == taught));
+
+  trainer.learn(std::array{1.F}, std::array{4.F});
+  support::check_error([&] { teach(100, 100); }, {"diverged"});
+  support::check_close(trainer.network().output_block().weight(0, 0), 3, 1e-3);
+}
+
+TEST_CASE("an output epoch says when it diverges") {
+  kbcc::cascade_trainer<> trainer(kbcc::parity(2),
+                                  {.output = kbcc::unit::linear{}, .solver = {.epsilon = 1e30}});
+  int epochs = 0;
+  while (epochs < 10 && trainer.output_epoch()) ++epochs;
+  CHECK(epochs < 10);
+  CHECK(trainer.measure().loss < 10);
+}
+
 TEST_CASE("divergence does not undo what single patterns taught") {
   kbcc::dataset<float> data = support::random_rows<float>(40, 3, 1);
   kbcc::backprop_trainer<> trainer(kbcc::layered<float>(3, {{kbcc::unit::linear{}, 1}}));

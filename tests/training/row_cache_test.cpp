@@ -34,3 +34,12 @@ TEST_CASE("a row of weight 0 cannot make the goal easier") {
   const auto silent = kbcc::layered<double>(1, {{kbcc::unit::linear{}, 1}}, 1, 0);
   CHECK_FALSE(support::backprop(silent, data).measure().solved);
 }
+
+TEST_CASE("a trainer sees only the selected rows") {
+  const kbcc::dataset<float> data = kbcc::parity(4);
+  kbcc::backprop_trainer<> trainer(kbcc::borrow(data).select({0, 1, 2, 5, 8, 13}), {.batch = 2});
+  CHECK(trainer.rows() == 6);
+  CHECK(trainer.train().solved());
+  trainer.set_data(data);
+  CHECK_FALSE(trainer.measure().solved);
+}

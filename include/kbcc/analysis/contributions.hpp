@@ -39,7 +39,6 @@ xt::xtensor<double, 2> contributions(const network<Real>& net, const E& inputs) 
 /// helps is positive.
 template <real Real>
 xt::xtensor<double, 2> signed_contributions(const network<Real>& net, const dataset<Real>& data) {
-  detail::check_shape(data);
   detail::check_fits(net, data);
   xt::xtensor<double, 2> table = contributions(net, data.inputs);
   const logistic_form range = net.output_block().function().range();

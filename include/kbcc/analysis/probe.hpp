@@ -23,20 +23,16 @@ struct probe_scores {
 
 template <real Real>
 probe_scores measure(const network<Real>& net, const dataset<Real>& data, const goal& wanted = {}) {
-  detail::check_shape(data);
   detail::check_fits(net, data);
   wanted.validate();
   const double tolerance = detail::goal_test(wanted, net.output_block().function()).tolerance();
   const xt::xtensor<Real, 2> outputs = net.predict(data.inputs);
-  const double total =
-      detail::mean_row_weight<Real>(data.weights) * static_cast<double>(data.rows());
+  const double total = detail::total_weight<Real>(data);
   double squares = 0, correct = 0;
   for (std::size_t r = 0; r < data.rows(); ++r) {
     const double weight = data.weights.empty() ? 1 : data.weights[r];
     bool close = true;
     for (std::size_t o = 0; o < net.outputs(); ++o) {
-      if (!detail::is_finite(data.targets(r, o)))
-        detail::fail_not_finite("targets", r, o, data.targets(r, o));
       const double miss = static_cast<double>(outputs(r, o)) - data.targets(r, o);
       squares += weight * miss * miss;
       close = close && std::abs(miss) < tolerance;

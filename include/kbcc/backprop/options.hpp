@@ -9,10 +9,12 @@
 #include <kbcc/detail/affine.hpp>
 #include <kbcc/executor.hpp>
 #include <kbcc/loss/squared_error.hpp>
+#include <kbcc/network/layered.hpp>
 #include <kbcc/network/network.hpp>
 #include <kbcc/optimizer/gradient_descent.hpp>
 #include <kbcc/strength/constant.hpp>
 #include <kbcc/training/batches.hpp>
+#include <kbcc/training/data_checks.hpp>
 #include <kbcc/training/goal.hpp>
 #include <kbcc/unit/sigmoid.hpp>
 
@@ -70,6 +72,19 @@ struct backprop_options {
     if (batch == 0) detail::fail("batch must be 1 or more, got 0");
     detail::check_not_negative("input_noise", input_noise);
     if (max_seconds) detail::check_positive("max_seconds", *max_seconds);
+  }
+
+  /// The new layered network that these options ask for.
+  [[nodiscard]] network<Real> network_for(const dataset_view<Real>& data) const {
+    detail::check_shape(data.whole());
+    std::vector<layer<Real>> layers;
+    layers.reserve(hidden.size() + 1);
+    for (const std::size_t width : hidden) {
+      detail::check_count("hidden", width, limits::values);
+      layers.push_back({unit, width});
+    }
+    layers.push_back({output, data.outputs()});
+    return layered<Real>(data.inputs(), layers, seed, weight_range);
   }
 };
 

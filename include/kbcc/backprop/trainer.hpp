@@ -5,16 +5,11 @@
 #include <optional>
 #include <span>
 #include <utility>
-#include <vector>
 
-#include <kbcc/backprop/anchor.hpp>
 #include <kbcc/backprop/options.hpp>
-#include <kbcc/network/layered.hpp>
-#include <kbcc/training/bias_term.hpp>
+#include <kbcc/backprop/weight_update.hpp>
 #include <kbcc/training/last_good.hpp>
-#include <kbcc/training/network_error.hpp>
 #include <kbcc/training/observer.hpp>
-#include <kbcc/training/optimizer_state.hpp>
 #include <kbcc/training/weight_editor.hpp>
 
 namespace kbcc {
@@ -36,42 +31,36 @@ class backprop_trainer
         random_(~options_.seed),
         error_({options_.loss, net_.output_block().function(), options_.goal, 0},
                options_.execution),
-        sums_(sum_count + detail::parameter_count(net_)),
+        update_(net_, options_.frozen_blocks, options_.optimizer, options_.bias.group,
+                {net_, options_.anchor}, error_.set()),
         row_(error_.scratch_columns(net_)),
-        bias_(detail::group_weights<Real>(net_, options_.frozen_blocks, gradient(),
-                                          options_.bias.group),
-              error_.set()),
         last_good_(net_, 0) {
     options_.validate();
     detail::check_finite_weights(net_);
-    if (options_.frozen_blocks >= net_.blocks().size())
-      detail::fail("frozen_blocks must be below the network's ", net_.blocks().size(),
-                   " blocks, got ", options_.frozen_blocks);
-    anchor_ = {net_, options_.anchor};
     noise_ = {options_.input_noise, net_.inputs(), random_};
-    for (const block<Real>& each : net_.blocks())
-      memory_.emplace_back(options_.optimizer, each.shape().size());
   }
 
-  backprop_trainer(kbcc::network<Real> start, const dataset<Real>& data, options chosen = {})
+  backprop_trainer(kbcc::network<Real> start, const dataset_view<Real>& data, options chosen = {})
       : backprop_trainer(std::move(start), std::move(chosen)) {
     set_data(data);
   }
 
   /// Starts from a new layered network of the data's shape.
-  explicit backprop_trainer(const dataset<Real>& data, const options& chosen = {})
-      : backprop_trainer(fresh_network(data, chosen), data, chosen) {}
+  explicit backprop_trainer(const dataset_view<Real>& data, const options& chosen = {})
+      : backprop_trainer(chosen.network_for(data), data, chosen) {}
 
   backprop_trainer(backprop_trainer&&) noexcept = default;
   backprop_trainer& operator=(backprop_trainer&&) noexcept = default;
 
-  /// Copies the rows for the epochs to come.
-  void set_data(const dataset<Real>& data) {
-    const bool mix = options_.shuffle && options_.batch > 1 && options_.batch < data.rows();
-    error_.set_data(net_, data, mix ? &random_ : nullptr);
-    order_ = {data.rows(), options_.batch};
+  /// Takes the rows for the epochs to come: a copy, unless they are borrowed.
+  void set_data(const dataset_view<Real>& data) {
+    detail::batches order(data.rows(), options_.batch);
+    const bool mix = options_.shuffle && options_.batch > 1 && !order.whole();
+    error_.set_data(net_, data, mix ? &random_ : nullptr, order.prefers_rows(data.inputs()));
+    order_ = std::move(order);
     last_good_.outdate();
   }
+
   /// New weights for the present rows.
   void set_row_weights(std::span<const Real> weights) {
     require_data();
@@ -82,6 +71,8 @@ class backprop_trainer
   [[nodiscard]] const kbcc::network<Real>& network() const { return net_; }
   [[nodiscard]] std::size_t epochs() const { return epochs_; }
   [[nodiscard]] std::size_t rows() const { return error_.rows().rows; }
+  /// One phase for each call of `train` so far.
+  [[nodiscard]] const training_result& history() const { return result_; }
   /// The error of the network as it is now, without the bias.
   training_error measure() {
     require_data();
@@ -96,27 +87,35 @@ class backprop_trainer
     initial_strength_ = strength;
   }
 
-  /// One step on one pattern, with no allocation. Returns the pattern's loss before the step.
+  /// One step on one pattern, with no allocation. Returns the pattern's loss before the step. If
+  /// training has diverged, it puts the last good weights back and throws.
   double learn(std::span<const Real> inputs, std::span<const Real> targets) {
     if (inputs.size() != net_.inputs() || targets.size() != net_.outputs())
       detail::fail("the network has ", net_.inputs(), " inputs and ", net_.outputs(),
                    " outputs, but the pattern has ", inputs.size(), " and ", targets.size());
     const detail::flush_denormals scope;
-    sum_row([&](tile<Real> x, tile<Real> t, tile<Real> weight) {
-      std::ranges::copy(inputs, x.data);
-      std::ranges::copy(targets, t.data);
-      *weight.data = 1;
-      detail::check_finite(error_.set(), x.read_only(), 0, "inputs");
-      detail::check_finite(error_.set(), t.read_only(), 0, "targets");
-      detail::check_target_row(error_.error().output(), targets, 0);
-      noise_.next_step(random_);
-      noise_.add_to(error_.set(), x, 0);
-    });
-    if (!detail::is_finite(sums_[0]))
-      detail::fail("the loss has overflowed: training has diverged, so lower the rate");
-    step(1, 1, 0);
-    last_good_.outdate();
-    return sums_[0];
+    const auto has_finite_loss = [&] {
+      sum_row([&](tile<Real> x, tile<Real> t, tile<Real> weight) {
+        detail::copy_row(error_.set(), inputs.data(), inputs.size(), x.data);
+        detail::copy_row(error_.set(), targets.data(), targets.size(), t.data);
+        *weight.data = 1;
+        detail::check_finite(error_.set(), x.read_only(), 0, "inputs");
+        detail::check_finite(error_.set(), t.read_only(), 0, "targets");
+        detail::check_target_row(error_.error().output(), targets, 0);
+        noise_.next_step(random_);
+        noise_.add_to(error_.set(), x, 0);
+      });
+      return detail::is_finite(update_.sums[0]);
+    };
+    if (!has_finite_loss()) {
+      if (!last_good_.restore_if(net_, has_finite_loss))
+        detail::fail("the pattern's loss overflows: its numbers are too large for this network");
+      update_.forget();
+      detail::fail("training has diverged, so the last good weights are back: lower the rate");
+    }
+    last_good_.before_pattern(net_);
+    update_.step(net_, options_.optimizer, options_.bias, 1, 1, 0);
+    return update_.sums[0];
   }
 
   /// One pass over the rows. Returns the error that each row had when its turn came, or nothing
@@ -143,43 +142,32 @@ class backprop_trainer
         reason = stop_reason::solved;
     }
 
-    training_result result{.reason = *reason, .error = measure()};
-    if (!last_good_.check(net_, result.error.loss, error_.set()))
-      result = {.reason = stop_reason::diverged, .error = measure()};
-    if (result.reason == stop_reason::epoch_limit && options_.stop_when_solved && result.solved())
-      result.reason = stop_reason::solved;
-    result.phases.push_back({phase_kind::backprop, result.reason, epochs_ - first_epoch,
-                             result.error.loss, 0, control.clock.seconds()});
-    if (watcher.on_phase) watcher.on_phase(state(result.error.loss), result.phases.back());
-    return result;
+    training_error error = measure();
+    if (!last_good_.check(net_, error.loss, error_.set())) {
+      reason = stop_reason::diverged;
+      error = measure();
+    }
+    if (reason == stop_reason::epoch_limit && options_.stop_when_solved && error.solved)
+      reason = stop_reason::solved;
+    const phase_result phase{phase_kind::backprop, *reason, epochs_ - first_epoch,
+                             error.loss,           0,       control.clock.seconds()};
+    result_.reason = *reason;
+    result_.error = error;
+    result_.phases.push_back(phase);
+    if (watcher.on_phase) watcher.on_phase(state(error.loss), phase);
+    return result_;
   }
 
   /// For io/checkpoint.hpp: all but the options and the network.
   void exchange(detail::archive& io) {
-    io(error_, order_, noise_, anchor_, last_good_, random_, options_.bias.strength,
-       initial_strength_, epochs_, seems_solved_);
-    for (std::size_t b = 0; b < memory_.size(); ++b) {
-      io(memory_[b]);
-      memory_[b].fixed.exchange(io, net_.parameters(b).size());
-    }
+    io(error_, order_, noise_, last_good_, random_, options_.bias.strength, initial_strength_,
+       epochs_, seems_solved_, result_);
+    update_.exchange(io, net_);
   }
   [[nodiscard]] const options& settings() const { return options_; }
 
  private:
   friend detail::weight_editor<backprop_trainer, Real>;
-  static constexpr std::size_t sum_count = detail::network_error<Real>::sum_count;
-
-  static kbcc::network<Real> fresh_network(const dataset<Real>& data, const options& chosen) {
-    detail::check_shape(data);
-    std::vector<layer<Real>> layers;
-    layers.reserve(chosen.hidden.size() + 1);
-    for (const std::size_t width : chosen.hidden) {
-      detail::check_count("hidden", width, limits::values);
-      layers.push_back({chosen.unit, width});
-    }
-    layers.push_back({chosen.output, data.targets.shape(1)});
-    return layered<Real>(data.inputs.shape(1), layers, chosen.seed, chosen.weight_range);
-  }
 
   void require_data() const {
     if (error_.rows().rows == 0) detail::fail("the trainer has no data: call set_data first");
@@ -190,22 +178,14 @@ class backprop_trainer
 
   template <std::invocable<std::span<Real>, detail::fixed_weights<Real>&> Change>
   void edit_block(std::size_t index, const Change& change) {
-    change(net_.parameters(index), memory_[index].fixed);
+    change(net_.parameters(index), update_.fixed(index));
     last_good_.outdate();
-  }
-
-  /// That of the blocks that train.
-  Real* gradient() {
-    Real* first = sums_.data() + sum_count;
-    for (std::size_t b = 0; b < std::min(options_.frozen_blocks, net_.blocks().size()); ++b)
-      first += net_.blocks()[b].shape().size();
-    return first;
   }
 
   template <std::invocable<tile<Real>, tile<Real>, tile<Real>> Fill>
   void sum_row(const Fill& fill) {
-    std::fill_n(sums_.begin(), sum_count, Real{0});
-    error_.add_tile(net_, {row_.data(), 1, row_.size(), 1}, sums_.data(), true, fill);
+    std::fill_n(update_.sums.begin(), error_.sum_count, Real{0});
+    error_.add_tile(net_, {row_.data(), 1, row_.size(), 1}, update_.sums.data(), true, fill);
   }
 
   /// With `spare_solved`, a whole batch that finds the goal met takes no step and is not counted.
@@ -220,19 +200,19 @@ class backprop_trainer
     for (std::size_t batch = 0; batch < order_.count(); ++batch) {
       noise_.next_step(random_);
       if (order_.size() == 1)
-        sum_row(error_.stored(order_, batch, 0, noise_));
+        sum_row(error_.stored(order_.tile_of(batch, 0), noise_));
       else
-        error_.sum_batch(net_, order_, batch, sums_, noise_);
-      error_.error().tally(sums_.data(), error_.rows().rows, running);
+        error_.sum_batch(net_, order_, batch, update_.sums, noise_);
+      error_.error().tally(update_.sums.data(), error_.rows().rows, running);
       seems_solved_ = running.solved;
       if (spare_solved && order_.whole() && running.solved && measure().solved) return running;
-      step(order_.rows_in(batch), order_.size(),
-           (static_cast<double>(epochs_) + static_cast<double>(batch) / steps) / limit);
+      update_.step(net_, options_.optimizer, options_.bias, order_.rows_in(batch), order_.size(),
+                   (static_cast<double>(epochs_) + static_cast<double>(batch) / steps) / limit);
     }
     ++epochs_;
     follow_schedule(running, static_cast<double>(epochs_) / limit);
     if (last_good_.after_epoch(net_, running.loss, error_.set())) return running;
-    for (detail::optimizer_state<Real>& each : memory_) each.forget();
+    update_.forget();
     return std::nullopt;
   }
 
@@ -250,33 +230,17 @@ class backprop_trainer
     if (next != now.current) apply_strength(next);
   }
 
-  /// A short last batch is scaled as a full one, so that every row counts alike.
-  void step(std::size_t rows, std::size_t full_batch, double progress) {
-    bias_.add_slope(options_.bias, static_cast<double>(rows));
-    anchor_.add_slope(error_.set(), net_, sums_.data() + sum_count, rows);
-    bias_.shrink(options_.bias);
-    const double scale = 1 / static_cast<double>(full_batch);
-    const Real* slopes = gradient();
-    for (std::size_t b = options_.frozen_blocks; b < memory_.size(); ++b) {
-      const std::span<Real> weights = net_.parameters(b);
-      memory_[b].step(options_.optimizer, error_.set(), weights, slopes, scale, progress);
-      slopes += weights.size();
-    }
-  }
-
   options options_;
   double initial_strength_ = options_.bias.strength;
   kbcc::network<Real> net_;
   random_generator random_;
   detail::network_error<Real> error_;
-  detail::buffer<Real> sums_;
+  detail::weight_update<Real> update_;
   detail::buffer<Real> row_;
-  detail::bias_term<Real> bias_;
   detail::last_good<Real> last_good_;
-  std::vector<detail::optimizer_state<Real>> memory_;
-  detail::batches<Real> order_;
+  detail::batches order_;
   detail::jitter<Real> noise_;
-  detail::anchor<Real> anchor_;
+  training_result result_;
   std::size_t epochs_ = 0;
   bool seems_solved_ = false;  // by the latest epoch's running error
 };

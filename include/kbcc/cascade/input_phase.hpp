@@ -36,7 +36,7 @@ class input_phase {
   const pool_layout<Real> layout;
   std::unique_ptr<objective<Real>> goal;
   const typename objective<Real>::needs needs;
-  batches<Real> order;
+  batches order;
   buffer<Real> weights;
   buffer<Real> sums;  // the gradient of minus the scores, and then the objective's sums
   std::vector<double> scores;
@@ -97,16 +97,15 @@ class input_phase {
   void pass(std::size_t batch, bool measure, bool differentiate) {
     const instruction_set set = state_.set();
     const std::size_t frozen = state_.frozen_columns();
-    const std::size_t gathered = order.whole() ? 0 : frozen;
+    const std::size_t gathered = state_.rows.room_for(frozen, order.whole());
     const std::size_t columns =
         gathered + 2 * (layout.nets + layout.values) + layout.scratch + needs.scratch_columns;
     // After a measuring pass over a single tile, the forward pass is still in the scratch.
     const bool forward = measure || order.tiles_in(batch) > 1;
     const auto add_tile = [&](std::size_t t, tile<Real> spare, Real* partial) {
       spare.rows = order.rows_in(batch, t);
-      tile<Real> room = take(spare, gathered);
-      room.columns = frozen;
-      const tile<const Real> read = order.read(state_.rows.columns, batch, t, room);
+      const strips rows = order.tile_of(batch, t);
+      const tile<const Real> read = state_.rows.read(set, rows, frozen, spare);
       const tile<Real> nets = take(spare, layout.nets);
       const tile<Real> values = take(spare, layout.values);
       const tile<Real> held = take(spare, layout.scratch);
@@ -122,10 +121,10 @@ class input_phase {
           multiply_forward(set, stack.shape.at(weights.data() + stack.first_parameter).read_only(),
                            read.slice(0, stack.shape.reads),
                            nets.slice(stack.first_net, stack.shape.width),
-                           order.whole() ? state_.rows.columns.upcoming(t) : nullptr);
+                           order.whole() ? state_.rows.upcoming(t) : nullptr);
         for (const auto& call : layout.calls) call.applied->forward(activation_of(call));
       }
-      const pool_tile<Real> part{order, batch, t, read, values, spare};
+      const pool_tile<Real> part{rows, read, values, spare};
       if (measure) goal->measure(part, partial + layout.parameters);
       if (!differentiate) return;
 

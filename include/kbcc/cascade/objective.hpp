@@ -11,16 +11,14 @@ namespace kbcc::detail {
 /// One tile of a batch, after the pool's forward pass.
 template <real Real>
 struct pool_tile {
-  const batches<Real>& order;
-  std::size_t batch;
-  std::size_t index;
+  strips rows;
   tile<const Real> columns;  // the frozen ones
   tile<const Real> values;   // of every copy
   tile<Real> spare;          // the objective's own scratch
 
   /// The same rows of another table. It takes `count` columns of the spare scratch.
   tile<const Real> read(const panels<Real>& table, std::size_t count) {
-    return order.read(table, batch, index, take(spare, count));
+    return table.read(rows, take(spare, count));
   }
 };
 

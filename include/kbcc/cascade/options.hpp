@@ -8,15 +8,18 @@
 #include <kbcc/cascade/pool.hpp>
 #include <kbcc/cascade/solver/concept.hpp>
 #include <kbcc/loss/squared_error.hpp>
+#include <kbcc/network/layered.hpp>
 
 namespace kbcc {
 
 /// The defaults are the constants with which Rivest and Shultz's results come out.
 template <pool_policy Pool, solver_policy Solver, loss_policy Loss, bias_policy Bias>
 struct cascade_options {
+  using value_type = typename Pool::value_type;
+
   // The network to make. A trainer that is given one ignores these two.
-  function<typename Pool::value_type> output = unit::sigmoid{};
-  double weight_range = 1;
+  function<value_type> output = unit::sigmoid{};
+  std::optional<double> weight_range = detail::default_weight_range;  // none: scaled to the layer
 
   typename Pool::options pool{};
   Solver solver{};
@@ -45,6 +48,12 @@ struct cascade_options {
     phase.validate();
     if (cessation) cessation->validate();
     if (max_seconds) detail::check_positive("max_seconds", *max_seconds);
+  }
+
+  /// The new network that these options ask for: the inputs wired straight to the outputs.
+  [[nodiscard]] network<value_type> network_for(const dataset_view<value_type>& data) const {
+    detail::check_shape(data.whole());
+    return layered<value_type>(data.inputs(), {{output, data.outputs()}}, seed, weight_range);
   }
 };
 

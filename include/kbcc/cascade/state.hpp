@@ -38,9 +38,9 @@ class cascade_state {
   /// The inputs and hidden values.
   [[nodiscard]] std::size_t frozen_columns() const { return net.columns() - net.outputs(); }
 
-  void set_data(const dataset<Real>& data, bool mix) {
-    row_cache<Real> fresh(data, mix ? &random : nullptr);
-    check_fits(net, data);
+  void set_data(const dataset_view<Real>& data, bool mix) {
+    check_fits(net, data.whole());
+    row_cache<Real> fresh(data, mix ? &random : nullptr, false);
     for (std::size_t b = 0; b + 1 < net.blocks().size(); ++b) cache(net, b, fresh);
     error.aim_at(data);
     rows = std::move(fresh);
@@ -105,11 +105,11 @@ class cascade_state {
                        callback<void(const output_tile&, Real*)> visit) {
     const block<Real>& output = net.output_block();
     const std::size_t width = output.width();
-    reducer.run({rows.columns.count(), rows.tile_height(), 4 * width + spare_columns,
-                 output.shape().size() + sums.size()},
-                sums, [&](std::size_t t, tile<Real> scratch, Real* partial) {
-                  const tile<const Real> columns = rows.columns[t].slice(0, frozen_columns());
-                  scratch.rows = columns.rows;
+    const std::size_t room = rows.room_for(frozen_columns()) + 4 * width + spare_columns;
+    reducer.run({rows.tiles(), rows.tile_height(), room, output.shape().size() + sums.size()}, sums,
+                [&](std::size_t t, tile<Real> scratch, Real* partial) {
+                  scratch.rows = rows.targets[t].rows;
+                  const tile<const Real> columns = rows.read(set(), {t}, frozen_columns(), scratch);
                   const activation<Real> pass{
                       take(scratch, width), take(scratch, width), {}, set()};
                   const tile<Real> terms = take(scratch, width);
@@ -140,16 +140,17 @@ class cascade_state {
   void cache(const network<Real>& owner, std::size_t index, row_cache<Real>& into) {
     const block<Real>& frozen = owner.blocks()[index];
     const column_range values = owner.columns_of(index);
-    into.columns.set_columns(owner.columns() - owner.outputs());
-    reducer.run({into.columns.count(), into.tile_height(),
-                 frozen.width() + frozen.function()->scratch_columns(), frozen.shape().size()},
-                {}, [&](std::size_t t, tile<Real> scratch, Real* /*sums*/) {
-                  const tile<Real> columns = into.columns[t];
-                  scratch.rows = columns.rows;
+    into.set_columns(owner.columns() - owner.outputs());
+    const std::size_t read = frozen.reads().end();
+    const std::size_t room =
+        into.room_for(read) + frozen.width() + frozen.function()->scratch_columns();
+    reducer.run({into.tiles(), into.tile_height(), room, frozen.shape().size()}, {},
+                [&](std::size_t t, tile<Real> scratch, Real* /*sums*/) {
+                  const tile<Real> written = into.recruit_values(t, values.first, values.count);
+                  scratch.rows = written.rows;
+                  const tile<const Real> columns = into.read(set(), {t}, read, scratch);
                   const tile<Real> net_inputs = take(scratch, frozen.width());
-                  run_block(
-                      frozen, columns,
-                      {net_inputs, columns.slice(values.first, values.count), scratch, set()});
+                  run_block(frozen, columns, {net_inputs, written, scratch, set()});
                 });
   }
 };

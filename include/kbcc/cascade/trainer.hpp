@@ -8,7 +8,6 @@
 
 #include <kbcc/cascade/options.hpp>
 #include <kbcc/cascade/output_phase.hpp>
-#include <kbcc/network/layered.hpp>
 #include <kbcc/training/observer.hpp>
 #include <kbcc/training/weight_editor.hpp>
 
@@ -27,7 +26,8 @@ class cascade_trainer : public detail::weight_editor<cascade_trainer<Pool, Solve
   using options = cascade_options<Pool, Solver, Loss, Bias>;
 
   /// Goes on from `start`, whose hidden blocks stay frozen.
-  cascade_trainer(const kbcc::network<Real>& start, const dataset<Real>& data, options chosen = {})
+  cascade_trainer(const kbcc::network<Real>& start, const dataset_view<Real>& data,
+                  options chosen = {})
       : options_(std::move(chosen)),
         state_(std::make_unique<detail::cascade_state<Real>>(
             start,
@@ -41,11 +41,12 @@ class cascade_trainer : public detail::weight_editor<cascade_trainer<Pool, Solve
   }
 
   /// Starts from the inputs wired straight to the outputs.
-  explicit cascade_trainer(const dataset<Real>& data, const options& chosen = {})
-      : cascade_trainer(fresh_network(data, chosen), data, chosen) {}
+  explicit cascade_trainer(const dataset_view<Real>& data, const options& chosen = {})
+      : cascade_trainer(chosen.network_for(data), data, chosen) {}
 
-  /// Copies the rows for the epochs to come. A phase that is under way goes on with them.
-  void set_data(const dataset<Real>& data) {
+  /// Takes the rows for the epochs to come: a copy, unless they are borrowed. A phase that is under
+  /// way goes on with them.
+  void set_data(const dataset_view<Real>& data) {
     state_->set_data(data, options_.pool.batch < data.rows());
     revise();
   }
@@ -94,10 +95,12 @@ class cascade_trainer : public detail::weight_editor<cascade_trainer<Pool, Solve
     return run_input_phase(run);
   }
 
-  /// One epoch of the output weights. Returns the error that it found.
-  training_error output_epoch() {
-    step_outputs();
-    return outputs_->error;
+  /// One epoch of the output weights. Returns the error that it found, or nothing if training
+  /// diverged, in which case the last good weights are back.
+  std::optional<training_error> output_epoch() {
+    if (step_outputs() != stop_reason::diverged) return outputs_->error;
+    outputs_.reset();
+    return std::nullopt;
   }
 
   /// One epoch of the pool, which is drawn afresh after any change to the network.
@@ -145,12 +148,6 @@ class cascade_trainer : public detail::weight_editor<cascade_trainer<Pool, Solve
     explicit raised(bool& lowered) : flag(lowered) { flag = true; }
     ~raised() { flag = false; }
   };
-
-  static kbcc::network<Real> fresh_network(const dataset<Real>& data, const options& chosen) {
-    detail::check_shape(data);
-    return layered<Real>(data.inputs.shape(1), {{chosen.output, data.targets.shape(1)}},
-                         chosen.seed, chosen.weight_range);
-  }
 
   control control_for(const observer<Real>& watcher) const {
     return {watcher, options_.max_epochs, options_.max_seconds};

@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include <kbcc/data/dataset.hpp>
+#include <kbcc/data/dataset_view.hpp>
 #include <kbcc/detail/order.hpp>
 #include <kbcc/random.hpp>
 
@@ -15,11 +15,11 @@ namespace kbcc::detail {
 
 /// Each row's class, or its first target.
 template <real Real>
-std::vector<double> strata(const dataset<Real>& data, bool classes) {
-  const std::size_t width = data.targets.shape(1);
+std::vector<double> strata(const dataset_view<Real>& data, bool classes) {
+  const std::size_t width = data.outputs();
   std::vector<double> keys(data.rows());
   for (std::size_t r = 0; r < keys.size(); ++r) {
-    const Real* const row = data.targets.data() + r * width;
+    const Real* const row = data.targets(r).data();
     keys[r] =
         classes && width > 1 ? static_cast<double>(std::max_element(row, row + width) - row) : *row;
   }

@@ -28,8 +28,8 @@ cross_validation cross_validate(const table& rows, std::size_t folds = 5,
   options.task = whole.how.task();
   options.execution = options.execution.started();
   const std::vector<double> weights = options.weights;
-  const std::vector<std::size_t> fold_of =
-      detail::assign_folds(detail::strata(whole.data, whole.classifies()), folds, options.seed);
+  const std::vector<std::size_t> fold_of = detail::assign_folds(
+      detail::strata<Real>(whole.data, whole.classifies()), folds, options.seed);
 
   cross_validation result;
   detail::evaluator pooled(whole.how);

@@ -82,7 +82,7 @@ fitted<Real> fit_by(problem_maker<Real> make, outcome<Real> (*recipe)(session<Re
   if (disposable) *disposable = table(disposable->origin());
   outcome<Real> learned = recipe(run, rows);
   fit_summary& summary = run.summary;
-  summary.error = run.measure(learned.best.net, run.task.data, learned.goal);
+  summary.error = run.measure(learned.best.net, run.rows, learned.goal);
   summary.reason = learned.reason;
   summary.recruits = std::move(learned.best.recruits);
   summary.seconds = run.clock.seconds();

@@ -83,8 +83,7 @@ minimized<Real> minimize(const table& rows, const minimize_options<Real>& option
     summary.notes.emplace_back("The model did not solve every row, so it was first trained on.");
   summary.notes.push_back(detail::verdict(found, options.size.has_value()));
   summary.reason = descent.reason;
-  summary.error =
-      run.measure(chosen.model.network(), run.task.data, detail::goal_to_keep(run.task));
+  summary.error = run.measure(chosen.model.network(), run.rows, detail::goal_to_keep(run.task));
   if (found.error_limit) summary.held_out_error = chosen.error;
   for (const block<Real>& each : chosen.model.network().hidden_blocks())
     if (each.function()->kind() == function_kind::source)

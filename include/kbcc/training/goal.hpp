@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <limits>
 
-#include <kbcc/data/dataset.hpp>
+#include <kbcc/data/dataset_view.hpp>
 #include <kbcc/detail/archive.hpp>
 #include <kbcc/detail/policy.hpp>
 #include <kbcc/network/function.hpp>
@@ -47,9 +47,9 @@ class goal_test {
   }
 
   template <real Real>
-  goal_test(const goal& wanted, const function<Real>& output, const dataset<Real>& data)
+  goal_test(const goal& wanted, const function<Real>& output, const dataset_view<Real>& data)
       : goal_test(wanted, output) {
-    const auto count = static_cast<double>(data.targets.size());
+    const auto count = static_cast<double>(data.rows() * data.outputs());
     // A square too small for `Real` is summed as 0, so the limit allows for each being lost.
     squared_limit_ = count * (wanted.error_index * wanted.error_index * variance(data) -
                               std::numeric_limits<Real>::min());
@@ -67,13 +67,11 @@ class goal_test {
   /// Of all targets pooled, each row by its weight. Constant targets have no spread to compare
   /// with, so they get 1 and the error stands as it is.
   template <real Real>
-  static double variance(const dataset<Real>& data) {
+  static double variance(const dataset_view<Real>& data) {
     const auto for_each_target = [&data](const auto& visit) {
-      for (std::size_t r = 0; r < data.rows(); ++r) {
-        const double weight = data.weights.empty() ? 1 : data.weights[r];
-        if (weight == 0) continue;
-        for (std::size_t o = 0; o < data.targets.shape(1); ++o) visit(data.targets(r, o), weight);
-      }
+      for (std::size_t r = 0; r < data.rows(); ++r)
+        if (const double weight = data.weight(r); weight > 0)
+          for (const Real target : data.targets(r)) visit(target, weight);
     };
     double total = 0;
     double sum = 0;
@@ -89,7 +87,7 @@ class goal_test {
     const double mean = sum / total;
     double scatter = 0;
     for_each_target([&](double t, double weight) { scatter += weight * (t - mean) * (t - mean); });
-    const auto count = static_cast<double>(data.targets.size());
+    const auto count = static_cast<double>(data.rows() * data.outputs());
     return scatter / total * count / (count - 1);
   }
 

@@ -9,25 +9,9 @@
 #include <kbcc/training/batches.hpp>
 #include <kbcc/training/jitter.hpp>
 #include <kbcc/training/output_error.hpp>
+#include <kbcc/training/row_cache.hpp>
 
 namespace kbcc::detail {
-
-template <real Real>
-void check_fits(const network<Real>& net, const dataset<Real>& data) {
-  if (data.inputs.shape(1) != net.inputs())
-    fail("the network has ", net.inputs(), " inputs, but the data has ", data.inputs.shape(1));
-  if (data.targets.shape(1) != net.outputs())
-    fail("the network has ", net.outputs(), " outputs, but the data has ", data.targets.shape(1),
-         " target columns");
-}
-
-/// Training could only fall back on weights that were never good.
-template <real Real>
-void check_finite_weights(const network<Real>& net) {
-  for (std::size_t b = 0; b < net.blocks().size(); ++b)
-    for (const Real& weight : net.blocks()[b].parameters())
-      if (!is_finite(weight)) fail("block ", b, " of the network has a weight that is not finite");
-}
 
 /// The numbers in all of a network's padded runs of parameters.
 template <real Real>
@@ -46,9 +30,11 @@ class network_error {
   network_error(output_error<Real> error, const execution& where)
       : error_(std::move(error)), reduction_(where) {}
 
-  void set_data(const network<Real>& net, const dataset<Real>& data, random_generator* mixer) {
-    row_cache<Real> rows(data, mixer);
-    check_fits(net, data);
+  /// `mixer` and `by_rows` are as for a `row_cache`.
+  void set_data(const network<Real>& net, const dataset_view<Real>& data,
+                random_generator* mixer = nullptr, bool by_rows = false) {
+    check_fits(net, data.whole());
+    row_cache<Real> rows(data, mixer, by_rows);
     error_.aim_at(data);
     rows_ = std::move(rows);
   }
@@ -82,31 +68,31 @@ class network_error {
   }
 
   /// Fills a tile from the stored rows.
-  [[nodiscard]] auto stored(const batches<Real>& order, std::size_t batch, std::size_t t,
-                            const jitter<Real>& noise) const {
-    return [this, &order, batch, t, &noise](const tile<Real>& inputs, const tile<Real>& targets,
-                                            const tile<Real>& weights) {
-      order.copy_to(rows_.columns, batch, t, inputs);
-      noise.add_to(set(), inputs, t);
-      order.copy_to(rows_.targets, batch, t, targets);
-      order.copy_to(rows_.weights, batch, t, weights);
+  [[nodiscard]] auto stored(const strips& which, const jitter<Real>& noise) const {
+    return [this, which, &noise](const tile<Real>& inputs, const tile<Real>& targets,
+                                 const tile<Real>& weights) {
+      rows_.gather_columns(set(), which, inputs);
+      noise.add_to(set(), inputs, which.index);
+      rows_.gather_targets(set(), which, targets);
+      rows_.weights.gather(which, weights);
     };
   }
 
   /// Sets `sums` for one batch, with the gradient if there is room for it.
-  void sum_batch(const network<Real>& net, const batches<Real>& order, std::size_t batch,
+  void sum_batch(const network<Real>& net, const batches& order, std::size_t batch,
                  std::span<Real> sums, const jitter<Real>& noise = {}) {
     reduction_.run(
         {order.tiles_in(batch), order.tile_height(), scratch_columns(net), 3 * net.weight_count()},
         sums, [&](std::size_t t, tile<Real> scratch, Real* partial) {
           scratch.rows = order.rows_in(batch, t);
-          add_tile(net, scratch, partial, sums.size() > sum_count, stored(order, batch, t, noise));
+          add_tile(net, scratch, partial, sums.size() > sum_count,
+                   stored(order.tile_of(batch, t), noise));
         });
   }
 
   training_error measure(const network<Real>& net) {
     buffer<Real> sums(sum_count);
-    sum_batch(net, batches<Real>(rows_.rows, all_rows), 0, sums);
+    sum_batch(net, batches(rows_.rows, all_rows), 0, sums);
     training_error result;
     error_.tally(sums.data(), rows_.rows, result);
     return result;

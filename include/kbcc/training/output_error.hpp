@@ -51,10 +51,9 @@ class output_error {
   }
 
   /// Checks the targets, and takes their spread for the error index.
-  void aim_at(const dataset<Real>& data) {
-    const xt::xtensor<Real, 2>& targets = data.targets;
-    for (std::size_t r = 0; r < targets.shape(0); ++r)
-      check_target_row<Real>(output_, {&targets(r, 0), targets.shape(1)}, r);
+  void aim_at(const dataset_view<Real>& data) {
+    for (std::size_t r = 0; r < data.rows(); ++r)
+      check_target_row(output_, data.targets(r), data.place(r));
     goal_ = goal_test(wanted_, output_, data);
   }
 

@@ -145,11 +145,13 @@ class projected_covariance::objective final : public detail::objective<Real> {
     std::vector<double> step = unpack(shape.at(found));
     detail::buffer<Real> minus_step(shape.size());
     project(step, shape.at(minus_step.data()));
-    detail::tile_buffer<Real> scratch(outputs_, state.rows.tile_height());
+    detail::tile_buffer<Real> scratch(outputs_ + state.rows.room_for(gram_.columns),
+                                      state.rows.tile_height());
     for (std::size_t t = 0; t < rows_.count(); ++t) {
-      const tile<Real> change = scratch.view(rows_[t].rows);
+      tile<Real> spare = scratch.view(rows_[t].rows);
+      const tile<Real> change = detail::take(spare, outputs_);
       multiply_forward(set_, shape.at(minus_step.data()).read_only(),
-                       state.rows.columns[t].slice(0, gram_.columns), change);
+                       state.rows.read(set_, {t}, gram_.columns, spare), change);
       detail::multiply(set_, change, detail::repeated<Real>(rows_[t].slice(outputs_, 1), outputs_));
       detail::add_scaled<Real>(set_, rows_[t].slice(0, outputs_), change, 1);
     }

@@ -29,18 +29,18 @@ inline constexpr stance doubting{0.5, 0.05, 1.2};
 
 /// The root mean square distance of an input from its class's mean.
 template <real Real>
-double spread_within_classes(const dataset<Real>& rows) {
+double spread_within_classes(const dataset_view<Real>& rows) {
   const std::vector<double> classes = strata(rows, true);
-  const std::size_t width = rows.inputs.shape(1);
+  const std::size_t width = rows.inputs();
   std::map<double, std::pair<double, std::vector<double>>> sums;
   double scatter = 0;
   for (std::size_t r = 0; r < rows.rows(); ++r) {
     auto& [count, mean] = sums.try_emplace(classes[r], 0, width).first->second;
     ++count;
     for (std::size_t i = 0; i < width; ++i) {
-      const double step = rows.inputs(r, i) - mean[i];
+      const double step = rows.inputs(r)[i] - mean[i];
       mean[i] += step / count;
-      scatter += step * (rows.inputs(r, i) - mean[i]);
+      scatter += step * (rows.inputs(r)[i] - mean[i]);
     }
   }
   const std::size_t freedom = (rows.rows() - sums.size()) * width;
@@ -50,13 +50,13 @@ double spread_within_classes(const dataset<Real>& rows) {
 /// Installs a source whose answer counts for as much as the rows bear out, times `belief`, and
 /// never for more than it claims.
 template <real Real>
-lineage<Real> install_source(session<Real>& run, lineage<Real> grown, const dataset<Real>& rows,
+lineage<Real> install_source(session<Real>& run, lineage<Real> grown, const rows_of<Real>& rows,
                              const offer<Real>& offered, double belief) {
   const block<Real> old = grown.net.remove_output();
   const std::size_t first = grown.net.columns();
   grown.net.add(offered.fed);
-  const xt::xtensor<Real, 2> values = values_of(offered.fed, rows.inputs);
-  const std::vector<scaling> scales = column_scalings(values);
+  const std::vector<scaling> scales =
+      column_scalings(values_of(offered.fed, rows.whole().inputs), rows);
   const auto output_for = [&](double share) {
     block<Real> output = old.reading({0, grown.net.columns()});
     for (std::size_t o = 0; o < output.width(); ++o) {
@@ -92,7 +92,7 @@ lineage<Real> install_source(session<Real>& run, lineage<Real> grown, const data
 /// Trains the output weights and, if `map_trains`, the newest source's input map, all held near
 /// where they are. The map may rescale and shift each input more freely than mix them.
 template <real Real>
-lineage<Real> adapt(session<Real>& run, lineage<Real> grown, const dataset<Real>& rows,
+lineage<Real> adapt(session<Real>& run, lineage<Real> grown, const rows_of<Real>& rows,
                     const stance& taken, bool map_trains) {
   constexpr double shift_hold = 1, scale_hold = 30, mix_hold = 300;
   const network<Real>& net = grown.net;
@@ -108,7 +108,7 @@ lineage<Real> adapt(session<Real>& run, lineage<Real> grown, const dataset<Real>
       holds.weight(output - 1, m, i) =
           per_row(net.blocks()[output - 1].weight(m, i) != 0 ? scale_hold : mix_hold);
   }
-  const std::vector<scaling> hidden = column_scalings(net.hidden_values(rows.inputs));
+  const std::vector<scaling> hidden = column_scalings(net.hidden_values(rows.whole().inputs), rows);
   const column_range reads = net.output_block().reads();
   for (std::size_t o = 0; o < net.outputs(); ++o) {
     holds.offset(output, o) = per_row(std::max(1.0, taken.output_hold));

@@ -24,7 +24,7 @@ struct trial {
   double error = 0;
   restraint held{};
   /// Should this trial win: takes a fold's network on to all the rows.
-  std::function<lineage<Real>(lineage<Real>, const dataset<Real>&)> finish{};
+  std::function<lineage<Real>(lineage<Real>, const rows_of<Real>&)> finish{};
 };
 
 /// Whether `a` is below `b` by more than so many standard errors, row for row.
@@ -39,14 +39,14 @@ bool clearly_better(const trial<Real>& a, const trial<Real>& b, double standard_
 }
 
 template <real Real>
-std::vector<double> mean_targets(const dataset<Real>& rows) {
-  std::vector<double> mean(rows.targets.shape(1));
+std::vector<double> mean_targets(const dataset_view<Real>& rows) {
+  std::vector<double> mean(rows.outputs());
   double total = 0;
   for (std::size_t r = 0; r < rows.rows(); ++r) {
-    const double weight = rows.weights.empty() ? 1 : rows.weights[r];
+    const double weight = rows.weight(r);
     total += weight;
     for (std::size_t o = 0; o < mean.size(); ++o)
-      mean[o] += (rows.targets(r, o) - mean[o]) * weight / total;
+      mean[o] += (rows.targets(r)[o] - mean[o]) * weight / total;
   }
   return mean;
 }
@@ -58,33 +58,30 @@ class held_out {
  public:
   explicit held_out(session<Real>& run, std::size_t enough = 250) : run_(run) {
     run.time_share = 0.5;
-    const dataset<Real>& data = run.task.data;
     if (run.task.validation) {
-      folds_ = std::vector<fold>(1);
-      folds_[0] = {data, *run.task.validation};
+      folds_.push_back({run.rows, *run.task.validation});
       return;
     }
-    const std::size_t rows = data.rows();
+    const std::size_t rows = run.rows.rows();
     const std::size_t parts = rows < 2500    ? std::min<std::size_t>(rows, 5)
                               : rows < 12000 ? 6
                                              : std::max<std::size_t>(8, rows / 20000);
-    const std::vector<double> strata = detail::strata(data, run.task.classifies());
+    const std::vector<double> strata = detail::strata(run.rows, run.task.classifies());
     const auto folds_for = [parts](std::size_t wanted, std::size_t among) {
       return std::clamp<std::size_t>((wanted * parts + among / 2) / std::max<std::size_t>(among, 1),
                                      1, parts);
     };
     const std::size_t used = std::max(folds_for(enough, rows), folds_for(60, uncommon(strata)));
     const std::vector<std::size_t> fold_of = assign_folds(strata, parts, run.next_seed());
-    folds_ = std::vector<fold>(used);
     for (std::size_t f = 0; f < used; ++f) {
-      const auto [training, held] = split_fold(fold_of, f);
-      folds_[f] = {take_rows(data, training), take_rows(data, held)};
+      auto [training, held] = split_fold(fold_of, f);
+      folds_.push_back({run.rows.select(std::move(training)), take_rows(run.task.data, held)});
     }
   }
 
   /// Applies `move(lineage, training_rows)` to each fold of a trial, and judges the result.
   trial<Real> after(const trial<Real>& before, const restraint& held,
-                    callback<lineage<Real>(lineage<Real>, const dataset<Real>&)> move) const {
+                    callback<lineage<Real>(lineage<Real>, const rows_of<Real>&)> move) const {
     trial<Real> next{.held = held};
     for (std::size_t f = 0; f < folds_.size(); ++f) {
       const std::size_t first = run_.summary.phases.size();
@@ -115,7 +112,8 @@ class held_out {
 
  private:
   struct fold {
-    dataset<Real> training, held;
+    dataset_view<Real> training;
+    dataset<Real> held;
   };
 
   /// The rows without the commonest target, which are the ones that tell networks apart.

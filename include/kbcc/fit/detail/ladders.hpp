@@ -15,7 +15,7 @@ namespace kbcc::detail {
 
 /// The network with its output weights at 0, answering the rows' mean.
 template <real Real>
-network<Real> constant_answer(network<Real> net, const dataset<Real>& rows) {
+network<Real> constant_answer(network<Real> net, const rows_of<Real>& rows) {
   const std::size_t last = net.blocks().size() - 1;
   const function<Real> output = net.output_block().function();
   const logistic_form range = output.range();
@@ -43,7 +43,7 @@ trial<Real> output_ladder(session<Real>& run, const held_out<Real>& rows,
   trial<Real> best;
   for (double ridge = 30; ridge > 1e-5; ridge /= 10) {
     const auto refit = [&run, ridge](std::size_t epochs) {
-      return [&run, ridge, epochs](lineage<Real> grown, const dataset<Real>& data) {
+      return [&run, ridge, epochs](lineage<Real> grown, const rows_of<Real>& data) {
         return refit_outputs(run, std::move(grown), data, ridge, epochs);
       };
     };
@@ -64,7 +64,7 @@ template <real Real>
 trial<Real> settled(session<Real>& run, const held_out<Real>& rows, const trial<Real>& start,
                     const restraint& held, double effort = 1) {
   const auto move = [&run, held](double share) {
-    return [&run, held, share](lineage<Real> grown, const dataset<Real>& data) {
+    return [&run, held, share](lineage<Real> grown, const rows_of<Real>& data) {
       return settle(run, std::move(grown), data, held, share);
     };
   };
@@ -96,7 +96,7 @@ trial<Real> restraint_ladder(session<Real>& run, const held_out<Real>& rows,
 template <real Real>
 trial<Real> block_ladder(session<Real>& run, const held_out<Real>& rows, const trial<Real>& start) {
   const auto with_block = [&](const trial<Real>& before, std::size_t units) {
-    return rows.after(before, before.held, [&](lineage<Real> grown, const dataset<Real>& data) {
+    return rows.after(before, before.held, [&](lineage<Real> grown, const rows_of<Real>& data) {
       return recruit_block(run, std::move(grown), data, units);
     });
   };
@@ -117,7 +117,7 @@ trial<Real> block_ladder(session<Real>& run, const held_out<Real>& rows, const t
     if (units == widest && !run.task.validation) {
       // The gains have held up to the last block, whose trial would cost as much as all before it.
       best.finish = [&run, units, settle_all = best.finish](lineage<Real> grown,
-                                                            const dataset<Real>& data) {
+                                                            const rows_of<Real>& data) {
         return settle_all(recruit_block(run, std::move(grown), data, units), data);
       };
       break;
@@ -135,7 +135,7 @@ template <real Real>
 trial<Real> intricate_trial(session<Real>& run, const held_out<Real>& rows,
                             const trial<Real>& start) {
   const trial<Real> blocks =
-      rows.after(start, {}, [&](lineage<Real> grown, const dataset<Real>& data) {
+      rows.after(start, {}, [&](lineage<Real> grown, const rows_of<Real>& data) {
         grown = recruit_block(run, std::move(grown), data, 48, 6);
         return recruit_block(run, std::move(grown), data, 32);
       });
@@ -153,7 +153,7 @@ trial<Real> unit_ladder(session<Real>& run, const held_out<Real>& rows, const tr
   trial<Real> now = start;
   for (std::size_t count = before + 1, idle = 0; idle < patience && count <= before + 100;
        ++count) {
-    const auto grow = [&run, count, ridge](lineage<Real> grown, const dataset<Real>& data) {
+    const auto grow = [&run, count, ridge](lineage<Real> grown, const rows_of<Real>& data) {
       return grow_by_units(run, std::move(grown), data, count, ridge).best;
     };
     now = rows.after(now, {}, grow);
@@ -166,7 +166,7 @@ trial<Real> unit_ladder(session<Real>& run, const held_out<Real>& rows, const tr
       best = now;
       // Single units are cheap, so they are grown afresh: each then has seen every row.
       best.finish = [grow, origin = start.folds.front()](const lineage<Real>& /*fold*/,
-                                                         const dataset<Real>& data) {
+                                                         const rows_of<Real>& data) {
         return grow(origin, data);
       };
     }

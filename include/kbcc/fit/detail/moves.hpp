@@ -45,7 +45,7 @@ struct schedule {
 
 /// Fits the output weights alone.
 template <real Real>
-lineage<Real> refit_outputs(session<Real>& run, lineage<Real> grown, const dataset<Real>& rows,
+lineage<Real> refit_outputs(session<Real>& run, lineage<Real> grown, const rows_of<Real>& rows,
                             double ridge, std::size_t epochs) {
   auto settings = run.cascade_settings();
   settings.solver = solver::lbfgs{.tolerance = 1e-6};
@@ -61,7 +61,7 @@ lineage<Real> refit_outputs(session<Real>& run, lineage<Real> grown, const datas
 
 /// Recruits a block of units, trained briefly with its own output weights on the true loss.
 template <real Real>
-lineage<Real> recruit_block(session<Real>& run, lineage<Real> grown, const dataset<Real>& rows,
+lineage<Real> recruit_block(session<Real>& run, lineage<Real> grown, const rows_of<Real>& rows,
                             std::size_t units, std::optional<double> weight_range = std::nullopt) {
   units = std::min(units, run.room(grown));
   if (units == 0) return grown;
@@ -108,7 +108,7 @@ typename any_backprop_trainer<Real>::options settling(session<Real>& run, const 
 
 /// Lets the blocks adjust to each other. Frozen ones alone lose to an ordinary network on tables.
 template <real Real>
-lineage<Real> settle(session<Real>& run, lineage<Real> grown, const dataset<Real>& rows,
+lineage<Real> settle(session<Real>& run, lineage<Real> grown, const rows_of<Real>& rows,
                      const restraint& held, double effort) {
   any_backprop_trainer<Real> trainer(grown.net, rows,
                                      settling(run, grown.net, rows.rows(), held, effort));

@@ -14,19 +14,17 @@
 
 namespace kbcc::detail {
 
-/// The mean and the standard deviation of each column.
+/// The mean and the standard deviation of each column of values, over some of the rows.
 template <real Real>
-std::vector<scaling> column_scalings(const xt::xtensor<Real, 2>& values) {
-  const auto rows = static_cast<double>(values.shape(0));
-  std::vector<scaling> columns(values.shape(1), {0, 0});
-  for (std::size_t i = 0; i < values.size(); ++i)
-    columns[i % columns.size()].centre += values.data()[i] / rows;
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    scaling& column = columns[i % columns.size()];
-    column.spread += std::pow(values.data()[i] - column.centre, 2) / rows;
+std::vector<scaling> column_scalings(const xt::xtensor<Real, 2>& values,
+                                     const rows_of<Real>& rows) {
+  std::vector<scaling> scales;
+  std::vector<double> column(rows.rows());
+  for (std::size_t c = 0; c < values.shape(1); ++c) {
+    for (std::size_t r = 0; r < column.size(); ++r) column[r] = values(rows.place(r), c);
+    scales.push_back(standard_scaling(column));
   }
-  for (scaling& column : columns) column.spread = column.spread > 0 ? std::sqrt(column.spread) : 1;
-  return columns;
+  return scales;
 }
 
 template <real Real>
@@ -116,7 +114,7 @@ struct offer {
     block<Real> formula(source, {0, source->inputs()}, source->inputs());
     for (std::size_t m = 0; m < formula.width(); ++m) formula.weight(m, m) = 1;
     block<Real> scaled(unit::linear{}, {source->inputs(), source->outputs()}, source->outputs());
-    const std::vector<scaling> scales = column_scalings(values);
+    const std::vector<scaling> scales = column_scalings(values, task.data);
     for (std::size_t k = 0; k < scales.size(); ++k) {
       scaled.weight(k, k) = static_cast<Real>(1 / scales[k].spread);
       scaled.offset(k) = static_cast<Real>(-scales[k].centre / scales[k].spread);

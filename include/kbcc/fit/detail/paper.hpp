@@ -60,7 +60,7 @@ outcome<Real> paper_cascade(session<Real>& run) {
   if (const auto bias = run.chosen_bias()) settings.bias = *bias;
 
   lineage<Real> grown{starting_network<Real>(run, {}, unit::sigmoid{}, 1)};
-  any_cascade_trainer<Real> trainer(grown.net, run.task.data, settings);
+  any_cascade_trainer<Real> trainer(grown.net, run.rows, settings);
   const stop_reason reason =
       grow_until_solved(run, trainer, grown, options.max_recruits.value_or(settings.max_recruits),
                         widest_recruit(settings.pool.candidates));
@@ -81,7 +81,7 @@ outcome<Real> paper_backprop(session<Real>& run) {
   settings.stop_when_solved =
       !options.epochs && std::holds_alternative<bias::none>(settings.bias.shape);
   any_backprop_trainer<Real> trainer(starting_network<Real>(run, settings.hidden, settings.unit, 1),
-                                     run.task.data, settings);
+                                     run.rows, settings);
   const training_result result = trainer.train(run.watcher());
   const bool solved = result.solved() && !options.epochs;
   return {{trainer.network()},

@@ -31,10 +31,10 @@ outcome<Real> finish_search(session<Real>& run, const trial<Real>& best, const t
   lineage<Real> kept = best.folds.front();
   const std::size_t trials = run.summary.phases.size();
   if (best.finish && !run.interruption()) {
-    lineage<Real> finished = best.finish(kept, run.task.data);
+    lineage<Real> finished = best.finish(kept, run.rows);
     run.credit(finished, trials);
     const auto judged = [&](const lineage<Real>& grown) {
-      return run.measure(grown.net, run.task.validation ? *run.task.validation : run.task.data)
+      return run.measure(grown.net, run.task.validation ? *run.task.validation : run.rows)
           .squared_error;
     };
     if (!(run.task.validation || run.interruption()) || judged(finished) < judged(kept))
@@ -50,7 +50,7 @@ outcome<Real> finish_search(session<Real>& run, const trial<Real>& best, const t
 /// Where every search starts: the caller's model, or the answer that ignores the inputs.
 template <real Real>
 trial<Real> first_trial(session<Real>& run, const held_out<Real>& rows) {
-  const auto constant = [](lineage<Real> grown, const dataset<Real>& data) {
+  const auto constant = [](lineage<Real> grown, const rows_of<Real>& data) {
     return lineage<Real>{constant_answer(std::move(grown.net), data), std::move(grown.recruits)};
   };
   trial<Real> start = rows.starting_from(run.task.start);
@@ -130,7 +130,7 @@ outcome<Real> search_backprop(session<Real>& run) {
         "Training harmed held-out rows, so the model to start from was kept as it was.");
     return finish_search(run, start, mean);
   }
-  best.finish = [&run, held = best.held](lineage<Real> grown, const dataset<Real>& data) {
+  best.finish = [&run, held = best.held](lineage<Real> grown, const rows_of<Real>& data) {
     return settle(run, std::move(grown), data, held, 3);
   };
   return finish_search(run, best, mean);
@@ -141,7 +141,7 @@ outcome<Real> backprop_for_epochs(session<Real>& run) {
   const network<Real> start = default_layers(run).net;
   auto settings = settling(run, start, run.task.data.rows(), {}, 1);
   settings.max_epochs = *run.options.epochs;
-  any_backprop_trainer<Real> trainer(start, run.task.data, settings);
+  any_backprop_trainer<Real> trainer(start, run.rows, settings);
   const stop_reason reason = trainer.train(run.watcher()).reason;
   return {{trainer.network()}, run.interruption().value_or(reason), exact_goal(run.task)};
 }

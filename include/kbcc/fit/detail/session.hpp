@@ -58,15 +58,17 @@ class session {
   const fit_options<Real>& options;
   const stopwatch clock;
   problem<Real> task;
+  /// Those of the task. Each training run would copy them, so a large table is lent instead.
+  const dataset_view<Real> rows{task.data, task.data.inputs.size() * sizeof(Real) > (64U << 20)};
   fit_summary summary;
   /// The share of `max_seconds` that may be spent for now; a search leaves some for the last fit.
   double time_share = 1;
   /// The sources that compete in pools, beside the units.
   std::vector<candidate<Real>> pooled_sources;
 
-  session(const table& rows, const fit_options<Real>& chosen, problem_maker<Real> make)
+  session(const table& given, const fit_options<Real>& chosen, problem_maker<Real> make)
       : options(chosen),
-        task(make(rows, chosen)),
+        task(make(given, chosen)),
         where_(chosen.execution.started()),
         random_(chosen.seed) {
     summary.rows = task.data.rows();
@@ -130,10 +132,10 @@ class session {
   }
 
   /// An error as `training_result` gives it, on any rows.
-  training_error measure(const network<Real>& net, const dataset<Real>& rows,
+  training_error measure(const network<Real>& net, const dataset_view<Real>& data,
                          const goal& wanted = {}) {
     network_error<Real> judge({task.loss, net.output_block().function(), wanted, 0}, where_);
-    judge.set_data(net, rows, nullptr);
+    judge.set_data(net, data);
     return judge.measure(net);
   }
 

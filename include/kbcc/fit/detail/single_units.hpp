@@ -58,7 +58,7 @@ typename any_cascade_trainer<Real>::options single_unit_settings(session<Real>& 
 
 /// Grows until the rows are learned, or there are `recruits` in all.
 template <real Real>
-outcome<Real> grow_by_units(session<Real>& run, lineage<Real> grown, const dataset<Real>& rows,
+outcome<Real> grow_by_units(session<Real>& run, lineage<Real> grown, const rows_of<Real>& rows,
                             std::size_t recruits, double ridge = 0,
                             const std::vector<candidate<Real>>& pool = {}) {
   auto settings = single_unit_settings(run);

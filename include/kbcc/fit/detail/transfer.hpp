@@ -25,14 +25,14 @@ trial<Real> adapted(session<Real>& run, const held_out<Real>& rows, const trial<
   const auto is_number = [](const input_column& column) { return column.categories.empty(); };
   const bool few_inputs = std::ranges::count_if(run.task.how.inputs, is_number) <= 16;
   for (const stance& taken : {few_inputs ? trusting : doubting, few_inputs ? doubting : trusting}) {
-    const auto move = [&run, offered, taken](lineage<Real> grown, const dataset<Real>& data) {
+    const auto move = [&run, offered, taken](lineage<Real> grown, const rows_of<Real>& data) {
       if (offered) grown = install_source(run, std::move(grown), data, *offered, taken.belief);
       return adapt(run, std::move(grown), data, taken, offered && offered->map_trains);
     };
     trial<Real> next = rows.after(before, {}, move);
     // An anchor holds weights where they start, so the last fit starts again from the beginning.
     next.finish = [move, earlier = before.finish, origin = before.folds.front()](
-                      const lineage<Real>& /*fold*/, const dataset<Real>& data) {
+                      const lineage<Real>& /*fold*/, const rows_of<Real>& data) {
       return move(earlier ? earlier(origin, data) : origin, data);
     };
     if (best.folds.empty() || clearly_better(next, best, 2)) best = std::move(next);
@@ -54,7 +54,7 @@ screened<Real> screen(session<Real>& run, const held_out<Real>& rows, const tria
                       std::size_t index) {
   screened<Real> result{index, {run.options.sources[index].function, run.task, run.summary.notes}};
   const auto as_it_stands = [&](const offer<Real>& offered) {
-    return rows.after(start, {}, [&](lineage<Real> grown, const dataset<Real>& data) {
+    return rows.after(start, {}, [&](lineage<Real> grown, const rows_of<Real>& data) {
       return install_source(run, std::move(grown), data, offered, 1);
     });
   };
@@ -69,7 +69,7 @@ screened<Real> screen(session<Real>& run, const held_out<Real>& rows, const tria
   result.proven = clearly_better(best, start, 2) && best.error < 0.95 * start.error;
   if (!result.proven) {
     // Its values may still be of use under other labels.
-    best = rows.after(best, {}, [&](lineage<Real> grown, const dataset<Real>& data) {
+    best = rows.after(best, {}, [&](lineage<Real> grown, const rows_of<Real>& data) {
       return refit_outputs(run, std::move(grown), data, 1, 15);
     });
   }

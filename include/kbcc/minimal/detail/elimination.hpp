@@ -176,16 +176,16 @@ class elimination {
 
 /// At most `most` rows, the same each time.
 template <real Real>
-dataset<Real> sample_rows(const dataset<Real>& rows, std::size_t most) {
-  if (rows.rows() <= most) return rows;
+dataset<Real> sample_rows(const dataset_view<Real>& rows, std::size_t most) {
+  if (rows.rows() <= most) return rows.copy();
   random_generator random(most);
   std::vector<std::size_t> taken(most);
   for (std::size_t& row : taken) row = random.below(rows.rows());
-  return take_rows(rows, taken);
+  return rows.select(std::move(taken)).copy();
 }
 
 template <real Real>
-network<Real> eliminate(const network<Real>& net, const dataset<Real>& rows, std::size_t units,
+network<Real> eliminate(const network<Real>& net, const rows_of<Real>& rows, std::size_t units,
                         instruction_set set, std::size_t rank = 0) {
   if (net.hidden_units() <= units) return net;
   return elimination<Real>(net, sample_rows(rows, 2048 + 8 * net.hidden_units()), set)

@@ -61,13 +61,13 @@ class held_out_search {
                                      : rows_.starting_from(run_.task.start);
     lineage<Real> original{options_.from ? run_.task.start : best_fold(top)};
     if (!options_.from && !run_.task.validation && !run_.interruption())
-      original = settle(run_, std::move(original), run_.task.data, top.held, 2);
+      original = settle(run_, std::move(original), run_.rows, top.held, 2);
 
-    rows_.after(top, {}, [this](lineage<Real> teacher, const dataset<Real>& training) {
+    rows_.after(top, {}, [this](lineage<Real> teacher, const rows_of<Real>& training) {
       fitter_.teach(training, teacher.net);
       return teacher;
     });
-    if (!run_.task.validation) fitter_.teach(run_.task.data, original.net);
+    if (!run_.task.validation) fitter_.teach(run_.rows, original.net);
     trials_.emplace(original.net.hidden_units(), std::move(top));
     return original.net;
   }
@@ -82,7 +82,7 @@ class held_out_search {
     const trial<Real>& larger = trials_.at(from);
     const double effort = from == trials_.begin()->first ? 1 : effort_for(to, larger.error);
     trial<Real> next =
-        rows_.after(larger, {}, [&](const lineage<Real>& fold, const dataset<Real>& training) {
+        rows_.after(larger, {}, [&](const lineage<Real>& fold, const rows_of<Real>& training) {
           return lineage<Real>{fitter_.shrunk(fold.net, training, to, effort)};
         });
     if (run_.interruption()) return;
@@ -126,8 +126,7 @@ class held_out_search {
 
   network<Real> best_fold(const trial<Real>& judged) {
     const auto merit = [this](const lineage<Real>& fold) {
-      return std::pair(fold.net.hidden_units(),
-                       run_.measure(fold.net, run_.task.data).squared_error);
+      return std::pair(fold.net.hidden_units(), run_.measure(fold.net, run_.rows).squared_error);
     };
     return std::ranges::min_element(judged.folds, {}, merit)->net;
   }
@@ -140,7 +139,7 @@ class held_out_search {
       const double effort = effort_for(units, trials_.at(units).error);
       // A narrow classifier goes on gaining from the imitations for long.
       const bool narrow = run_.task.classifies() && units <= 40 && effort == 1;
-      net = fitter_.refitted(net, run_.task.data, narrow ? 10 : effort);
+      net = fitter_.refitted(net, run_.rows, narrow ? 10 : effort);
     };
     finish(found.chosen);
     for (const auto& each : trials_)
@@ -151,9 +150,8 @@ class held_out_search {
   /// rows bear its loss.
   void cut_unused_inputs(descent<Real>& found) {
     point& chosen = found.points.at(found.chosen);
-    const dataset<Real>& data = run_.task.data;
-    const dataset<Real> sample = sample_rows(data, 2048);
-    const input_lesion<Real> lesion(run_.task.how, data);
+    const dataset<Real> sample = sample_rows(run_.rows, 2048);
+    const input_lesion<Real> lesion(run_.task.how, run_.task.data);
     const double whole = run_.measure(chosen.net, sample).squared_error;
     const double per_input = static_cast<double>(chosen.net.weight_count()) /
                              static_cast<double>(chosen.net.inputs() * sample.rows());
@@ -171,7 +169,7 @@ class held_out_search {
 
     double error = judged.error;
     found.unused = lesion.unused(harm, [&](std::span<const std::size_t> columns) {
-      const auto cut = [&](const lineage<Real>& fold, const dataset<Real>& /*training*/) {
+      const auto cut = [&](const lineage<Real>& fold, const rows_of<Real>& /*training*/) {
         return lineage<Real>{lesion.without(fold.net, columns)};
       };
       const trial<Real> after = rows_.after(judged, {}, cut);

@@ -54,7 +54,7 @@ trial<Real> as_if_unseen(session<Real>& run, const held_out<Real>& rows) {
   trial<Real> original = rows.starting_from(run.task.start);
   trial<Real> copy = restraint_ladder(run, rows, original);
   double learned = 0;
-  rows.after(copy, {}, [&](lineage<Real> fold, const dataset<Real>& training) {
+  rows.after(copy, {}, [&](lineage<Real> fold, const rows_of<Real>& training) {
     learned += run.measure(fold.net, training).squared_error /
                static_cast<double>(training.rows() * copy.folds.size());
     return fold;

@@ -20,13 +20,13 @@ class refitting {
       : run_(run), bias_(chosen) {}
 
   /// From now on, whatever learns `rows` imitates `teacher`. The rows must stay where they are.
-  void teach(const dataset<Real>& rows, const network<Real>& teacher) {
+  void teach(const dataset_view<Real>& rows, const network<Real>& teacher) {
     if (run_.task.classifies() && gives_probabilities(teacher.output_block().function()))
       lessons_.emplace(&rows, with_imitations(rows, teacher, run_.next_seed(), run_.where().set));
   }
 
   /// The caller's bias is annealed, from about what a unit must earn to be worth its weights.
-  network<Real> shrunk(const network<Real>& net, const dataset<Real>& rows, std::size_t units,
+  network<Real> shrunk(const network<Real>& net, const dataset_view<Real>& rows, std::size_t units,
                        double effort) {
     network<Real> cut = eliminate(net, lesson(rows), units, run_.where().set);
     if (bias_) {
@@ -40,8 +40,8 @@ class refitting {
 
   /// Steep units, such as sines, can be shaken loose by steps of the usual size. If smaller ones
   /// do no better, the network stays as it was.
-  network<Real> refitted(network<Real> net, const dataset<Real>& rows, double effort) {
-    const dataset<Real>& taught = lesson(rows);
+  network<Real> refitted(network<Real> net, const dataset_view<Real>& rows, double effort) {
+    const dataset_view<Real> taught = lesson(rows);
     const dataset<Real> sample = sample_rows(taught, 2048);
     const double before = run_.measure(net, sample).loss;
     auto chosen = settings(net, taught, effort);
@@ -55,13 +55,13 @@ class refitting {
   }
 
  private:
-  [[nodiscard]] const dataset<Real>& lesson(const dataset<Real>& rows) const {
+  [[nodiscard]] dataset_view<Real> lesson(const dataset_view<Real>& rows) const {
     const auto found = lessons_.find(&rows);
     return found == lessons_.end() ? rows : found->second;
   }
 
   /// An output's mean squared error, over the number of rows: what one weight gains by chance.
-  double noise_share(const network<Real>& net, const dataset<Real>& rows) {
+  double noise_share(const network<Real>& net, const dataset_view<Real>& rows) {
     const dataset<Real> sample = sample_rows(rows, 2048);
     const double error = run_.measure(net, sample).squared_error;
     if (!is_finite(error)) return 0;
@@ -70,7 +70,8 @@ class refitting {
 
   /// A small network is cheaper to train, and harder, so it gets more steps.
   typename scheduled_trainer<Real>::options settings(const network<Real>& net,
-                                                     const dataset<Real>& rows, double effort) {
+                                                     const dataset_view<Real>& rows,
+                                                     double effort) {
     const bool imitates = !lessons_.empty();
     const double share = 1500 / static_cast<double>(net.weight_count());
     auto chosen = scheduled(run_, net, rows.rows(), {.decay = imitates ? 0.01 : 0},
@@ -81,7 +82,7 @@ class refitting {
 
   session<Real>& run_;
   std::optional<bias::any> bias_;
-  std::map<const dataset<Real>*, dataset<Real>> lessons_;
+  std::map<const dataset_view<Real>*, dataset<Real>> lessons_;
 };
 
 }  // namespace kbcc::detail

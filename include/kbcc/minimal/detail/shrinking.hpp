@@ -83,7 +83,7 @@ typename scheduled_trainer<Real>::options scheduled(session<Real>& run, const ne
 }
 
 template <real Real>
-network<Real> trained(session<Real>& run, network<Real> net, const dataset<Real>& rows,
+network<Real> trained(session<Real>& run, network<Real> net, const rows_of<Real>& rows,
                       const typename scheduled_trainer<Real>::options& settings) {
   if (run.interruption()) return net;
   scheduled_trainer<Real> trainer(std::move(net), rows, settings);

@@ -38,7 +38,7 @@ class solved_search {
 
  private:
   static double scatter(const dataset<Real>& rows) {
-    const std::vector<double> mean = mean_targets(rows);
+    const std::vector<double> mean = mean_targets<Real>(rows);
     double sum = 0;
     for (std::size_t i = 0; i < rows.targets.size(); ++i)
       sum += std::pow(rows.targets.data()[i] - mean[i % mean.size()], 2);

@@ -9,6 +9,7 @@
 
 #include <kbcc/data/encoding.hpp>
 #include <kbcc/network/network.hpp>
+#include <kbcc/network/surgery.hpp>
 
 namespace kbcc::detail {
 
@@ -25,14 +26,10 @@ class input_lesion {
   }
 
   [[nodiscard]] network<Real> without(network<Real> net, std::span<const std::size_t> cut) const {
-    for (std::size_t b = 0; b < net.blocks().size(); ++b) {
-      const column_range reads = net.blocks()[b].reads();
-      for (const std::size_t column : cut)
-        for (std::size_t c = std::max(reads.first, columns_[column].first);
-             c < std::min(reads.end(), columns_[column].end()); ++c)
-          for (std::size_t k = 0; k < net.blocks()[b].width(); ++k)
-            net.offset(b, k) += static_cast<Real>(
-                means_[c] * std::exchange(net.weight(b, k, c - reads.first), Real{0}));
+    const std::vector<Real> held(means_.begin(), means_.end());
+    for (const std::size_t column : cut) {
+      const column_range inputs = columns_[column];
+      net = lesion(std::move(net), inputs, std::span(held).subspan(inputs.first, inputs.count));
     }
     return net;
   }
