@@ -11,6 +11,7 @@
 
 #include <kbcc/analysis/replicate.hpp>
 #include <kbcc/cascade/trainer.hpp>
+#include <kbcc/io/file.hpp>
 #include <kbcc/io/history.hpp>
 #include <kbcc/plot/curves.hpp>
 #include <kbcc/plot/panels.hpp>
@@ -179,7 +180,7 @@ int main(int argc, char** argv) try {
   if (argc > 1) {
     const std::filesystem::path folder = argv[1];
     kbcc::save_history(runs, folder / "balance-scale.csv");
-    kbcc::detail::write_file(
+    kbcc::write_file(
         folder / "balance-scale.svg",
         kbcc::plot::panels(
             {chart(runs, "Problem types", types), chart(runs, "Conflict problems", conflicts)}, 2,

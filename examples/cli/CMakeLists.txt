@@ -4,13 +4,12 @@ if(NOT KBCC_PROTOZERO_DIR)
   message(FATAL_ERROR "The kbcc program needs protozero: install libprotozero-dev (Debian, Ubuntu).")
 endif()
 
-add_executable(kbcc-cli main.cpp train.cpp use.cpp files.cpp report.cpp)
-target_sources(kbcc-cli PRIVATE export.cpp recording.cpp minimal.cpp)
-target_link_libraries(kbcc-cli PRIVATE kbcc-shared-fit)
+add_executable(kbcc-cli
+  main.cpp train.cpp minimal.cpp use.cpp export.cpp files.cpp print.cpp reports.cpp)
 target_include_directories(kbcc-cli SYSTEM PRIVATE ${KBCC_PROTOZERO_DIR})
 set_target_properties(kbcc-cli PROPERTIES OUTPUT_NAME kbcc)
 target_compile_definitions(kbcc-cli PRIVATE KBCC_VERSION="${PROJECT_VERSION}")
-target_link_libraries(kbcc-cli PRIVATE kbcc::kbcc CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_link_libraries(kbcc-cli PRIVATE kbcc-shared-fit CLI11::CLI11 nlohmann_json::nlohmann_json)
 
 file(GLOB scripts CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tests/cli/*_test.sh)
 foreach(script IN LISTS scripts)

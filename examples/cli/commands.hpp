@@ -1,11 +1,14 @@
 #pragma once
 
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <stdexcept>
 #include <string>
 #include <vector>
+
+#include <kbcc/error.hpp>
 
 namespace cli {
 
@@ -14,6 +17,16 @@ class wrong_call : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };
+
+/// Lets the library's own rules judge the flags: what `check` refuses is a wrong call.
+template <std::invocable Check>
+auto judge_call(const Check& check) {
+  try {
+    return check();
+  } catch (const kbcc::error& fault) {
+    throw wrong_call(fault.what());
+  }
+}
 
 /// The flags that only `--method minimal` has.
 struct minimal_call {

@@ -1,6 +1,3 @@
-#include <algorithm>
-#include <cctype>
-#include <filesystem>
 #include <functional>
 #include <iostream>
 #include <map>
@@ -8,12 +5,13 @@
 #include <kbcc/io/c.hpp>
 #include <kbcc/io/dot.hpp>
 #include <kbcc/io/fann_network.hpp>
+#include <kbcc/io/file.hpp>
 #include <kbcc/io/onnx.hpp>
 #include <kbcc/io/svg.hpp>
 
 #include "commands.hpp"
 #include "files.hpp"
-#include "recording.hpp"
+#include "reports.hpp"
 
 namespace cli {
 namespace {
@@ -22,7 +20,7 @@ using writer = std::function<void(const kbcc::model<>&)>;
 
 void write_fann(const kbcc::model<>& model, const std::string& path) {
   const std::string text = kbcc::format_fann_network(model);
-  kbcc::detail::write_file(path, text);
+  kbcc::write_file(path, text);
   if (text.find("scale_included=1") != std::string::npos)
     std::cerr << "Note: call fann_scale_input before fann_run, and fann_descale_output after it.\n";
 }
@@ -44,8 +42,7 @@ std::map<std::string, writer> writers(const export_call& call, const kbcc::c_opt
 }  // namespace
 
 void export_model(const export_call& call) {
-  std::string extension = std::filesystem::path(call.output).extension().string();
-  for (char& c : extension) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  const std::string extension = extension_of(call.output);
   kbcc::c_options c;
   const std::map<std::string, writer> known = writers(call, c);
   if (!known.contains(extension)) {
@@ -57,11 +54,7 @@ void export_model(const export_call& call) {
   if (!call.test.empty() && extension != ".html")
     throw wrong_call("--test applies only to an .html file");
   c.prefix = call.prefix.value_or(c.prefix);
-  try {
-    c.validate();
-  } catch (const kbcc::error& fault) {
-    throw wrong_call(fault.what());
-  }
+  judge_call([&] { c.validate(); });
   check_output(call.output, {call.model, call.test});
   known.at(extension)(load_model(call.model));
 }

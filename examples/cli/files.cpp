@@ -1,8 +1,10 @@
 #include "files.hpp"
 
+#include <cctype>
 #include <filesystem>
 
 #include <kbcc/io/fann_network.hpp>
+#include <kbcc/io/file.hpp>
 #include <kbcc/io/json.hpp>
 #include <kbcc/io/read_table.hpp>
 
@@ -13,7 +15,7 @@ namespace cli {
 kbcc::table read_table(const std::string& path) { return kbcc::read_table(path); }
 
 kbcc::model<> load_model(const std::string& path) {
-  const std::string text = kbcc::detail::read_file(path);
+  const std::string text = kbcc::read_file(path);
   return kbcc::is_fann_network(text) ? kbcc::parse_fann_network(text, path)
                                      : kbcc::parse_model(text, {}, path);
 }
@@ -26,6 +28,12 @@ kbcc::model<> load_model(const std::string& path, const kbcc::table& rows) {
 }
 
 void save_model(const kbcc::model<>& model, const std::string& path) { kbcc::save(model, path); }
+
+std::string extension_of(const std::string& path) {
+  std::string extension = std::filesystem::path(path).extension().string();
+  for (char& c : extension) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  return extension;
+}
 
 void check_output(const std::string& path, const std::vector<std::string>& inputs) {
   std::error_code absent;

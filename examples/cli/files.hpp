@@ -1,6 +1,9 @@
 #pragma once
 
+// Reading and writing, in one translation unit, since the formats are slow to compile.
+
 #include <string>
+#include <vector>
 
 #include <kbcc/data/table.hpp>
 #include <kbcc/network/model.hpp>
@@ -13,6 +16,9 @@ kbcc::model<> load_model(const std::string& path);
 /// A network with an output for each of the classes in FANN data comes as a classifier.
 kbcc::model<> load_model(const std::string& path, const kbcc::table& rows);
 void save_model(const kbcc::model<>& model, const std::string& path);
+
+/// In lower case, with its dot.
+std::string extension_of(const std::string& path);
 
 /// Throws now what saving would throw after a long run, or if it would destroy one of `inputs`.
 void check_output(const std::string& path, const std::vector<std::string>& inputs);

@@ -1,15 +1,12 @@
 #include "minimal.hpp"
 
-#include <cmath>
-#include <filesystem>
 #include <initializer_list>
 #include <string>
 #include <utility>
 
-#include <kbcc/detail/file.hpp>
-#include <kbcc/minimal/minimize.hpp>
 #include <kbcc/network/named_unit.hpp>
-#include <kbcc/plot/size_path.hpp>
+
+#include "files.hpp"
 
 namespace cli {
 namespace {
@@ -37,45 +34,39 @@ void check_minimal_flags(const train_call& call) {
           {!call.batch.empty(), "--batch"},
           {call.prune, "--prune"}},
          " does not apply to --method minimal");
-  refuse({{own.tolerance && call.exact, "--tolerance"}}, " has no use with --exact");
-  refuse({{own.tolerance && (*own.tolerance < 0 || !std::isfinite(*own.tolerance)), "--tolerance"}},
-         " must be a number, 0 or more");
-  refuse({{!own.unit.empty() && !call.from.empty(), "--unit"}}, " cannot reshape a --from model");
   if (!own.unit.empty() && !kbcc::named_unit(own.unit))
     throw wrong_call("--unit is one of " + kbcc::unit_names() + ", not '" + own.unit + "'");
-  const std::string extension = std::filesystem::path(own.plot).extension().string();
-  if (!own.plot.empty() && kbcc::detail::fold_case(extension) != ".svg")
+  if (!own.plot.empty() && extension_of(own.plot) != ".svg")
     throw wrong_call("--plot takes a file that ends in .svg, not '" + own.plot + "'");
 }
 
-kbcc::minimized<> minimize(const minimal_call& call, const kbcc::table& rows,
-                           const kbcc::fit_options<>& common) {
-  return kbcc::minimize(rows, {.exact = common.exact,
-                               .tolerance = call.tolerance,
-                               .size = call.size,
-                               .from = common.from,
-                               .hidden = common.hidden,
-                               .unit = kbcc::named_unit(call.unit),
-                               .bias = common.bias,
-                               .targets = common.targets,
-                               .ignore = common.ignore,
-                               .task = common.task,
-                               .weight_column = common.weight_column,
-                               .validation = common.validation,
-                               .max_seconds = common.max_seconds,
-                               .seed = common.seed,
-                               .execution = common.execution,
-                               .observer = common.observer});
+kbcc::minimize_options<> minimal_options(const minimal_call& call,
+                                         const kbcc::fit_options<>& common) {
+  return {.exact = common.exact,
+          .tolerance = call.tolerance,
+          .size = call.size,
+          .from = common.from,
+          .hidden = common.hidden,
+          .unit = kbcc::named_unit(call.unit),
+          .bias = common.bias,
+          .targets = common.targets,
+          .ignore = common.ignore,
+          .task = common.task,
+          .weight_column = common.weight_column,
+          .validation = common.validation,
+          .max_seconds = common.max_seconds,
+          .seed = common.seed,
+          .execution = common.execution,
+          .observer = common.observer};
 }
 
-path_report report_path(const minimal_call& call, const kbcc::shrinkage<>& found,
-                        const std::optional<kbcc::table>& test_rows) {
-  if (!call.plot.empty()) kbcc::detail::write_file(call.plot, kbcc::plot::size_path(found));
-  path_report report{.found = found, .listed = call.path};
+scored_path score_path(const minimal_call& call, const kbcc::shrinkage<>& found,
+                       const std::optional<kbcc::table>& test_rows) {
+  scored_path scored{.found = found, .listed = call.path};
   if (test_rows)
     for (const kbcc::path_point<>& point : found.path)
-      report.tests.push_back(kbcc::evaluate(point.model, *test_rows));
-  return report;
+      scored.tests.push_back(kbcc::evaluate(point.model, *test_rows));
+  return scored;
 }
 
 }  // namespace cli

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <charconv>
 #include <filesystem>
+#include <set>
 #include <thread>
 #include <utility>
 
@@ -10,9 +11,9 @@
 #include "commands.hpp"
 #include "files.hpp"
 #include "minimal.hpp"
-#include "recording.hpp"
-#include "report.hpp"
-#include "watch.hpp"
+#include "print.hpp"
+#include "reports.hpp"
+#include "terminal.hpp"
 
 namespace cli {
 namespace {
@@ -30,6 +31,8 @@ std::pair<std::string, std::size_t> counted(const std::string& text, std::size_t
   const auto count = colon == std::string::npos ? std::nullopt : as_count(text.substr(colon + 1));
   return count ? std::pair{text.substr(0, colon), *count} : std::pair{text, usual};
 }
+
+auto source_entry(const std::string& text) { return counted(text, 4); }
 
 kbcc::candidate<> pool_entry(const std::string& text) {
   const auto [name, copies] = counted(text, 8);
@@ -84,16 +87,61 @@ kbcc::fit_options<> settings_for(const train_call& call) {
   kbcc::fit_options<> trial = options;
   const kbcc::model<> stand_in(kbcc::layered(1, {{kbcc::unit::linear{}, 1}}));
   for (const std::string& source : call.sources)
-    trial.sources.emplace_back(source, stand_in, counted(source, 4).second);
+    trial.sources.emplace_back(source, stand_in, source_entry(source).second);
   if (!call.from.empty()) trial.from = stand_in;
   if (!call.validation.empty()) trial.validation.emplace();
-  try {
+  judge_call([&] {
     trial.validate();
+    if (call.method == "minimal") minimal_options(call.minimal, trial).validate();
     options.execution = options.execution.started();
-  } catch (const kbcc::error& fault) {
-    throw wrong_call(fault.what());
-  }
+  });
   return options;
+}
+
+/// Refuses any file that could not be written, or would destroy another of the call's. Only the
+/// new model may replace an old one.
+void check_outputs(const train_call& call) {
+  std::vector<std::string> inputs{call.data, call.test, call.validation};
+  if (!call.output.empty()) check_output(call.output, inputs);
+  inputs.push_back(call.from);
+  for (const std::string& source : call.sources) inputs.push_back(source_entry(source).first);
+
+  namespace fs = std::filesystem;
+  std::set<fs::path> written;
+  std::error_code unresolved;
+  for (const std::string* path : {&call.output, &call.report, &call.history, &call.minimal.plot}) {
+    if (path->empty()) continue;
+    if (path != &call.output) check_output(*path, inputs);
+    if (!written.insert(fs::weakly_canonical(fs::absolute(*path), unresolved)).second)
+      throw wrong_call("two of the outputs would be written to " + *path);
+  }
+}
+
+void read_files_into(kbcc::fit_options<>& options, const train_call& call,
+                     const kbcc::table& rows) {
+  for (const std::string& source : call.sources) {
+    const auto [path, copies] = source_entry(source);
+    options.sources.emplace_back(std::filesystem::path(path).stem().string(), load_model(path),
+                                 copies);
+  }
+  if (!call.validation.empty()) options.validation = read_table(call.validation);
+  if (!call.from.empty()) options.from = load_model(call.from, rows);
+  // A FANN network knows no table. Taking its 0s and 1s for a new task would discard its outputs.
+  if (options.from && options.from->encoding().columns.empty() && !options.task)
+    options.task = options.from->encoding().task();
+}
+
+/// Refuses now what would otherwise fail only after training.
+void check_scoring(const train_call& call, const kbcc::fit_options<>& options,
+                   const kbcc::table& rows, const std::optional<kbcc::table>& test_rows) {
+  if (!call.folds && !test_rows) return;
+  const kbcc::fit_preview ahead = kbcc::preview(
+      rows,
+      call.method == "minimal" ? minimal_options(call.minimal, options).for_training() : options);
+  if (call.folds > ahead.rows)
+    throw std::runtime_error("--folds " + std::to_string(*call.folds) + " is more than the " +
+                             std::to_string(ahead.rows) + " usable rows of " + call.data);
+  if (test_rows) static_cast<void>(kbcc::encode(ahead.encoding, *test_rows));
 }
 
 }  // namespace
@@ -101,43 +149,36 @@ kbcc::fit_options<> settings_for(const train_call& call) {
 void train(const train_call& call) {
   check_minimal_flags(call);
   kbcc::fit_options<> options = settings_for(call);
-  if (!call.output.empty()) check_output(call.output, {call.data, call.test, call.validation});
-  std::vector<std::string> source_files;
-  for (const std::string& source : call.sources) {
-    const auto [path, copies] = counted(source, 4);
-    options.sources.emplace_back(std::filesystem::path(path).stem().string(), load_model(path),
-                                 copies);
-    source_files.push_back(path);
-  }
-  recording record(call, source_files);
-  if (!call.validation.empty()) options.validation = read_table(call.validation);
+  check_outputs(call);
   const kbcc::table rows = read_table(call.data);
-  if (!call.from.empty()) options.from = load_model(call.from, rows);
-  // A FANN network knows no table. Taking its 0s and 1s for a new task would discard its outputs.
-  if (options.from && options.from->encoding().columns.empty() && !options.task)
-    options.task = options.from->encoding().task();
+  read_files_into(options, call, rows);
   const auto test_rows = call.test.empty() ? std::nullopt : std::optional(read_table(call.test));
+  check_scoring(call, options, rows, test_rows);
 
-  std::optional<watch> terminal(std::in_place);
-  options.observer = record.observer(terminal->observer());
+  std::optional<terminal> screen(std::in_place);
+  kbcc::history<> run;
+  const bool records = !call.report.empty() || !call.history.empty();
+  options.observer = records ? run.observer(screen->observer()) : screen->observer();
   std::optional<kbcc::minimized<>> shrunk;
-  if (call.method == "minimal") shrunk = minimize(call.minimal, rows, options);
+  if (call.method == "minimal")
+    shrunk = kbcc::minimize(rows, minimal_options(call.minimal, options));
   const kbcc::fitted<> model = shrunk ? kbcc::fitted<>(*shrunk) : kbcc::fit(rows, options);
-  options.observer = terminal->observer();  // cross-validation is no part of the record
   if (!call.output.empty()) save_model(model, call.output);
-  training_report report{model, kbcc::evaluate(model, rows)};
-  if (call.folds && !watch::interrupted())
-    report.cross_validation = kbcc::cross_validate(rows, *call.folds, options).pooled;
-  if (watch::interrupted()) report.cross_validation.reset();
-  terminal.reset();
+
+  training_outcome outcome{model, kbcc::evaluate(model, rows)};
+  options.observer = screen->observer();  // cross-validation is no part of the record
+  if (call.folds && !terminal::interrupted())
+    outcome.cross_validation = kbcc::cross_validate(rows, *call.folds, options).pooled;
+  if (terminal::interrupted()) outcome.cross_validation.reset();
+  screen.reset();
 
   if (test_rows) {
-    report.test = kbcc::evaluate(model, *test_rows);
-    print_notes(report.test->notes);
+    outcome.test = kbcc::evaluate(model, *test_rows);
+    print_notes(outcome.test->notes);
   }
-  if (shrunk) report.shrinking = report_path(call.minimal, shrunk->shrinkage(), test_rows);
-  print(report, call.json);
-  record.write(model, rows, test_rows ? &*test_rows : nullptr);
+  if (shrunk) outcome.shrinking = score_path(call.minimal, shrunk->shrinkage(), test_rows);
+  print(outcome, call.json);
+  write_reports(call, outcome, run, rows, test_rows ? &*test_rows : nullptr);
 }
 
 }  // namespace cli

@@ -12,19 +12,22 @@
 
 #include "commands.hpp"
 #include "files.hpp"
-#include "report.hpp"
+#include "print.hpp"
 
 namespace cli {
 namespace {
 
-/// With the digits that a float network means, which are more where the value lies far from 0.
-void append(std::string& line, double value, double spread) {
-  const double extra = std::log10(std::max(1.0, std::abs(value / spread)));
-  std::array<char, 32> digits{};
-  line.append(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), value,
-                                           std::chars_format::general,
-                                           static_cast<int>(std::min(7.5 + extra, 17.0)))
-                                 .ptr);
+/// `format` is that of std::to_chars.
+void append(std::string& line, std::floating_point auto value, auto... format) {
+  std::array<char, 32> text{};
+  line.append(text.data(),
+              std::to_chars(text.data(), text.data() + text.size(), value, format...).ptr);
+}
+
+/// The digits that a float network means, which are more where the value lies far from 0.
+int digits_for(double value, double spread) {
+  const double size = std::abs(value / spread);
+  return size > 3 ? static_cast<int>(std::min(7.5 + std::log10(size), 17.0)) : 7;
 }
 
 std::string listed(const std::vector<std::string>& names) {
@@ -78,7 +81,8 @@ void predict(const std::string& model_path, const std::string& data) {
             : "";
     for (std::size_t k = 0; k < width; ++k) {
       if (classes || k > 0) line += ',';
-      append(line, row[k], classes ? 1 : how.targets[k].scale.spread);
+      append(line, row[k], std::chars_format::general,
+             digits_for(row[k], classes ? 1 : how.targets[k].scale.spread));
     }
     std::cout << (line += '\n');
   }
@@ -114,20 +118,17 @@ void inspect(const std::string& model_path) {
 }
 
 void generate(const std::string& problem, std::optional<std::size_t> size) {
-  kbcc::dataset<double> data;
-  try {
-    data = problem == "parity"       ? kbcc::parity<double>(size.value_or(8))
-           : problem == "chessboard" ? kbcc::chessboard<double>(size.value_or(8))
-                                     : kbcc::two_spirals<double>(size.value_or(97));
-  } catch (const kbcc::error& fault) {
-    throw wrong_call(fault.what());
-  }
+  const kbcc::dataset<> data = judge_call([&] {
+    return problem == "parity"       ? kbcc::parity(size.value_or(8))
+           : problem == "chessboard" ? kbcc::chessboard(size.value_or(8))
+                                     : kbcc::two_spirals(size.value_or(97));
+  });
   for (std::size_t c = 0; c < data.inputs.shape(1); ++c) std::cout << 'x' << c + 1 << ',';
   std::cout << "class\n";
   for (std::size_t r = 0; r < data.rows(); ++r) {
     std::string line;
     for (std::size_t c = 0; c < data.inputs.shape(1); ++c) {
-      append(line, data.inputs(r, c), 1);
+      append(line, data.inputs(r, c));
       line += ',';
     }
     std::cout << line << (data.targets(r, 0) > 0 ? "1\n" : "0\n");

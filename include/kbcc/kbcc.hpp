@@ -19,6 +19,7 @@
 #include <kbcc/data/shapes.hpp>
 #include <kbcc/fit/cross_validate.hpp>
 #include <kbcc/fit/fit.hpp>
+#include <kbcc/fit/preview.hpp>
 #include <kbcc/loss/all.hpp>
 #include <kbcc/minimal/minimize.hpp>
 #include <kbcc/optimizer/all.hpp>

@@ -15,7 +15,8 @@ awk 'BEGIN { print "a,b,idle,y"
   for (i = 0; i < 400; ++i) { a = sin(i); b = cos(i * 1.7); print a "," b "," sin(i * i) "," a * b + 0.1 * sin(i * i * i) } }' >bowl.csv
 kbcc train bowl.csv -o large.json >/dev/null
 prints '"unused_inputs":\["idle"\].*"path":' train bowl.csv --method minimal --from large.json \
-  --tolerance 1 -o lean.json --json
+  --tolerance 1 -o lean.json --report lean.html --json
+grep -q 'Unused inputs</th><td>idle' lean.html && grep -q 'chosen: ' lean.html || fail "the report has no path"
 holds r2 '>= 0.95'
 (($(wc -c <lean.json) * 2 < $(wc -c <large.json))) || fail "the file has not shrunk"
 

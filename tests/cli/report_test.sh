@@ -8,7 +8,7 @@ printf '"<b>&""x",y,<i>\n0,0,<u>\n0,1,b\n1,0,b\n1,1,<u>\n' >xor.csv
 prints solved train xor.csv -o xor.json --report xor.html --history xor-history.csv
 has '&lt;b&gt;&amp;&quot;x' xor.html
 lacks '<b>|<u>|<i>|<script|src=|href=|url\(' xor.html
-for part in 'How it learned' 'The network' Confusion 'output map' 'each recruit' '<title>1: '; do
+for part in 'How it learned' 'The network' Confusion 'output map' 'each part' '<title>1: '; do
   has "$part" xor.html
 done
 has '^1,[0-9]+,2,input,recruit,1,[a-z]+,score,' xor-history.csv

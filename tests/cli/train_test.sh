@@ -41,6 +41,7 @@ refuses 2 'hidden' train parity2.csv --hidden 3
 refuses 2 'sources' train parity2.csv --method backprop --source absent.json
 refuses 2 'gaussian' train parity2.csv --pool gausian:2
 refuses 2 'exponential' train parity2.csv --bias expo
+refuses 2 'needs a bias' train parity2.csv --bias none --strength 0.1
 refuses 2 'whole number' train parity2.csv --seed -1
 refuses 2 'threads' train parity2.csv --threads 0
 refuses 2 'overwrite' train parity2.csv -o ./parity2.csv
@@ -49,3 +50,10 @@ refuses 1 'absent.csv' train absent.csv
 refuses 1 'folder' train parity2.csv -o absent/model.json
 refuses 1 "no column 'colour'" train parity2.csv --target colour
 refuses 1 'parity2.csv' train parity8.csv --source parity2.csv
+
+# What scoring would refuse is refused before training, so no model is saved.
+printf 'a,y\n1,0\n2,1\n3,0\n4,\n' >gap.csv
+refuses 1 'more than the 3 usable rows' train gap.csv --folds 4 -o late.json
+refuses 1 'parity2.csv.*x3' train parity4.csv --test parity2.csv -o late.json
+refuses 1 'parity2.csv.*x3' train parity4.csv --method minimal --test parity2.csv -o late.json
+[[ ! -e late.json ]] || fail "it trained before it refused"

@@ -16,8 +16,7 @@
 
 #include <kbcc/error.hpp>
 
-namespace kbcc {
-namespace detail {
+namespace kbcc::detail {
 
 inline constexpr std::size_t max_file_bytes = std::size_t{1} << 31;
 
@@ -117,8 +116,4 @@ inline void check_writable(const std::filesystem::path& path) {
   const replacement_file trial(path);
 }
 
-}  // namespace detail
-
-using detail::check_writable;
-
-}  // namespace kbcc
+}  // namespace kbcc::detail

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <utility>
+#include <variant>
 #include <vector>
 
 #include <kbcc/bias/all.hpp>
@@ -86,7 +87,8 @@ struct fit_options {
       refuse(given && grows, name, "is for back-propagation, not the cascade method");
     refuse(from && !hidden.empty(), "hidden", "cannot reshape the model that training starts from");
     refuse(direct && (!paper || sources.empty()), "direct", "needs paper and a source");
-    refuse(strength && !bias, "strength", "needs a bias");
+    refuse(strength && (!bias || std::holds_alternative<bias::none>(*bias)), "strength",
+           "needs a bias");
     refuse(validation && (paper || exact), "validation", "has no use where every row is learned");
     refuse(epochs && validation, "validation", "has no use where the epochs are given");
     refuse(epochs && exact && !paper, "exact", "cannot be promised in a given number of epochs");

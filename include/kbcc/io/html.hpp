@@ -4,16 +4,18 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include <kbcc/detail/file.hpp>
+#include <kbcc/io/detail/report/errors.hpp>
+#include <kbcc/io/detail/report/learning.hpp>
+#include <kbcc/io/detail/report/output_map.hpp>
+#include <kbcc/io/detail/report/parts.hpp>
 #include <kbcc/io/svg.hpp>
-#include <kbcc/plot/report/errors.hpp>
-#include <kbcc/plot/report/learning.hpp>
-#include <kbcc/plot/report/output_map.hpp>
-#include <kbcc/plot/report/parts.hpp>
+#include <kbcc/plot/size_path.hpp>
 
 namespace kbcc {
 
@@ -26,12 +28,16 @@ struct report_options {
   const history<Real>* run = nullptr;
   /// If that run was a `fit`: it says which of the phases made the model.
   const fit_summary* summary = nullptr;
+  /// If it was a `minimize`: its path is drawn in place of the epochs of its many trials.
+  const shrinkage<Real>* shrinking = nullptr;
 };
 
 namespace detail::html {
 
 template <real Real>
-std::string overview(const model<Real>& trained, const report_options<Real>& options) {
+std::string overview(const model<Real>& trained, const report_options<Real>& options,
+                     const std::optional<evaluation>& training,
+                     const std::optional<evaluation>& test) {
   std::string table = "<table>\n";
   const auto add = [&](std::string_view name, const std::string& value) {
     if (!value.empty()) table += "<tr>" + text("th", name) + text("td", value) + "</tr>\n";
@@ -45,9 +51,7 @@ std::string overview(const model<Real>& trained, const report_options<Real>& opt
                                           : "column ") +
            listed(all);
   };
-  const auto scores = [&](const kbcc::table* rows) {
-    if (!rows) return std::string();
-    const evaluation found = evaluate(trained, *rows);
+  const auto scores = [](const evaluation& found) {
     return concat(found.rows, " rows: ",
                   found.task == task::classify
                       ? "accuracy " + percent(found.accuracy)
@@ -55,14 +59,15 @@ std::string overview(const model<Real>& trained, const report_options<Real>& opt
   };
   const network<Real>& net = trained.network();
   add("Inputs", names(trained.encoding().inputs));
+  if (options.shrinking) add("Unused inputs", listed(options.shrinking->unused_inputs));
   add("Targets", names(trained.encoding().targets));
   add("Classes", listed(trained.classes()));
   add("Network",
       concat(count_of(net.hidden_units(), "hidden unit"), " in ", count_of(net.depth(), "layer"),
              "; ", count_of(net.weight_count(), "weight"),
              net.nesting() > 0 ? " outside its sources" : ""));
-  add("Training", scores(options.training));
-  add("Test", scores(options.test));
+  if (training) add("Training", scores(*training));
+  if (test) add("Test", scores(*test));
   if (const fit_summary* run = options.summary) {
     add("Run",
         concat("ended as ", to_string(run->reason), ", after ", count_of(run->epochs(), "epoch"),
@@ -70,6 +75,12 @@ std::string overview(const model<Real>& trained, const report_options<Real>& opt
     for (const std::string& note : run->notes) add("Note", note);
   }
   return table + "</table>\n";
+}
+
+template <real Real>
+std::string shrinking(const shrinkage<Real>& found) {
+  return text("p", "The squared error of the best network that was found of each size.") +
+         wide(plot::size_path(found, ""));
 }
 
 }  // namespace detail::html
@@ -84,25 +95,35 @@ std::string format_report(const model<Real>& trained, const report_options<Real>
                             : options.test ? ", on the test rows"
                                            : ", on the training rows";
 
+  std::optional<evaluation> training, test;
+  if (given) {
+    detail::evaluator scores(how);
+    scores.add(trained, rows);
+    (options.test ? test : training) = scores.result();
+  }
+  if (options.training && !training) training = evaluate(trained, *options.training);
+
   std::string page = detail::concat(
       "<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">\n"
       "<meta name=\"viewport\" content=\"width=device-width\">\n",
       html::text("title", options.title), "<style>", html::style_sheet, "</style></head><body>\n",
-      html::text("h1", options.title), html::overview(trained, options));
-  if (options.run)
+      html::text("h1", options.title), html::overview(trained, options, training, test));
+  if (options.shrinking)
+    page += html::section("How it shrank", html::shrinking(*options.shrinking));
+  else if (options.run)
     page += html::section("How it learned",
                           html::learning(options.run->observations(),
                                          options.summary ? options.summary->path : std::nullopt));
   page += html::section("The network", html::wide(format_svg(trained)));
   if (given && how.task() == task::classify)
-    page += html::section("Confusion" + where, html::confusion(evaluate(trained, *given)));
+    page += html::section("Confusion" + where, html::confusion(test ? *test : *training));
   if (given && how.task() == task::regress)
     page += html::section("Residuals" + where, html::residuals(trained, rows.data));
   if (how.inputs.size() == 2 && how.inputs[0].categories.empty() &&
       how.inputs[1].categories.empty())
     page += html::section("The output map" + where, html::output_map(trained, rows).markup());
-  page += html::section("What each recruit contributes" + where,
-                        html::part_table(trained, rows).markup());
+  page +=
+      html::section("What each part contributes" + where, html::part_table(trained, rows).markup());
   return page + "</body></html>\n";
 }
 

@@ -12,7 +12,7 @@
 
 #include <kbcc/data/dataset.hpp>
 #include <kbcc/network/network.hpp>
-#include <kbcc/plot/label.hpp>
+#include <kbcc/plot/detail/label.hpp>
 #include <kbcc/plot/svg.hpp>
 
 namespace kbcc {

@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-#include <kbcc/plot/label.hpp>
+#include <kbcc/plot/detail/label.hpp>
 #include <kbcc/plot/svg.hpp>
 
 namespace kbcc {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <iterator>
 #include <set>
 #include <span>
 #include <string>
@@ -100,6 +101,16 @@ inline void draw_marks(chart& frame, std::vector<plot::mark> marks) {
           {at - 3, frame.area.y + 3}, fit_text(mark.label, frame.area.height / 2, 10),
           {.size = 10, .anchor = plot::anchor::end, .colour = "#555", .upright = true});
   }
+}
+
+/// From 0 up, or logarithmic if the values span so much that only that shows them all.
+inline plot::axis error_axis(std::string label, const std::vector<plot::series>& lines) {
+  std::vector<double> values;
+  for (const plot::series& line : lines)
+    std::ranges::copy_if(line.y, std::back_inserter(values), [](double y) { return y > 0; });
+  if (!values.empty() && std::ranges::max(values) > 20 * std::ranges::min(values))
+    return {.label = std::move(label), .log = true};
+  return {.label = std::move(label), .include = {0}};
 }
 
 }  // namespace detail

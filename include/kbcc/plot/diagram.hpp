@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include <kbcc/plot/label.hpp>
-#include <kbcc/plot/outline.hpp>
+#include <kbcc/plot/detail/label.hpp>
+#include <kbcc/plot/detail/outline.hpp>
 #include <kbcc/plot/svg.hpp>
 
 namespace kbcc {

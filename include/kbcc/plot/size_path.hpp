@@ -29,13 +29,13 @@ std::string size_path(const shrinkage<Real>& found,
     const double limit = std::max(*found.error_limit, least);
     lines.push_back({"limit", {all.x.back(), all.x.front()}, {limit, limit}});
   }
-  return curves(
-      lines,
-      {.title = title,
-       .x = {"hidden units"},
-       .y = {found.error_limit ? "held-out error (the mean's is 1)" : "error (the mean's is 1)",
-             true},
-       .marks = {{static_cast<double>(chosen), detail::concat("chosen: ", chosen)}}});
+  return curves(lines,
+                {.title = title,
+                 .x = {"hidden units"},
+                 .y = detail::error_axis(found.error_limit ? "held-out error (the mean's is 1)"
+                                                           : "error (the mean's is 1)",
+                                         lines),
+                 .marks = {{static_cast<double>(chosen), detail::concat("chosen: ", chosen)}}});
 }
 
 }  // namespace kbcc::plot

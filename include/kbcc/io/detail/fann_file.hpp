@@ -198,8 +198,7 @@ class fann_file {
       const double spread = deviation / factor;
       if (deviation != 0)
         scales.push_back({mean - (factor + least) * spread, spread});
-      else  // a constant column: as later FANN does, an input passes unscaled; an output is its
-            // mean
+      else  // a constant input passes unscaled, as in later FANN; a constant output is its mean
         scales.push_back(side == "_in" ? scaling{} : scaling{mean, 1e-20});
     }
     for (fann_line& part : parts) part.finish();

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <iterator>
 #include <numeric>
 #include <optional>
 #include <span>
@@ -11,8 +10,8 @@
 
 #include <kbcc/analysis/history.hpp>
 #include <kbcc/fit/fitted.hpp>
+#include <kbcc/io/detail/report/markup.hpp>
 #include <kbcc/plot/curves.hpp>
-#include <kbcc/plot/report/html.hpp>
 
 namespace kbcc::detail::html {
 
@@ -41,7 +40,6 @@ class learning_curve {
     for (const observation& each : stages_[stage]) {
       if (each.when.event == event_kind::recruit) {
         marks.push_back({at(each.when), concat(marks.size() + 1, ": ", each.subject)});
-
       } else if (each.measure == "loss") {
         if (each.when.phase == phase_kind::input) {
           rests = true;
@@ -70,14 +68,6 @@ class learning_curve {
   std::vector<std::span<const observation>> stages_;
 };
 
-/// Whether the values span so much that only a logarithmic axis shows them all.
-inline bool spans_decades(const std::vector<plot::series>& lines) {
-  std::vector<double> values;
-  for (const plot::series& line : lines)
-    std::ranges::copy_if(line.y, std::back_inserter(values), [](double y) { return y > 0; });
-  return !values.empty() && std::ranges::max(values) > 20 * std::ranges::min(values);
-}
-
 /// A search trains many networks and keeps one, so only the phases that made that one are drawn.
 inline std::string learning(std::span<const observation> seen,
                             const std::optional<model_path>& path) {
@@ -97,9 +87,8 @@ inline std::string learning(std::span<const observation> seen,
     marks.push_back(curve.marks[m - 1]);
 
   const auto chart = [&](const std::vector<plot::series>& drawn, const char* measure) {
-    const bool log = spans_decades(drawn);
     return wide(plot::curves(drawn, {.x = {.label = "epoch", .include = {0}},
-                                     .y = {measure, log, std::vector<double>(log ? 0 : 1)},
+                                     .y = error_axis(measure, drawn),
                                      .marks = marks,
                                      .width = 940}));
   };

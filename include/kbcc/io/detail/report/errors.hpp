@@ -12,9 +12,9 @@
 #include <vector>
 
 #include <kbcc/analysis/evaluate.hpp>
+#include <kbcc/io/detail/report/markup.hpp>
 #include <kbcc/plot/curves.hpp>
 #include <kbcc/plot/histogram.hpp>
-#include <kbcc/plot/report/html.hpp>
 
 namespace kbcc::detail::html {
 

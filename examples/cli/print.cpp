@@ -1,4 +1,4 @@
-#include "report.hpp"
+#include "print.hpp"
 
 #include <algorithm>
 #include <iomanip>
@@ -23,8 +23,8 @@ json_object as_json(const kbcc::evaluation& scores) {
   return result;
 }
 
-void add_path(json_object& result, const path_report& report) {
-  const kbcc::shrinkage<>& found = report.found;
+void add_path(json_object& result, const scored_path& scored) {
+  const kbcc::shrinkage<>& found = scored.found;
   result["unchanged"] = found.unchanged();
   result["unused_inputs"] = found.unused_inputs;
   if (found.error_limit) result["error_limit"] = *found.error_limit;
@@ -34,36 +34,36 @@ void add_path(json_object& result, const path_report& report) {
                       {"error", found.path[p].error},
                       {"keeps_goal", found.path[p].keeps_goal},
                       {"chosen", p == found.chosen}};
-    if (!report.tests.empty()) {
-      point["test"] = as_json(report.tests[p]);
+    if (!scored.tests.empty()) {
+      point["test"] = as_json(scored.tests[p]);
       for (const char* bulky : {"classes", "confusion"}) point["test"].erase(bulky);
     }
     result["path"].push_back(std::move(point));
   }
 }
 
-json_object as_json(const training_report& report) {
-  const kbcc::fit_summary& summary = report.model.summary();
+json_object as_json(const training_outcome& outcome) {
+  const kbcc::fit_summary& summary = outcome.model.summary();
   const kbcc::phase_result inputs = summary.total(kbcc::phase_kind::input);
   json_object result{{"stop_reason", to_string(summary.reason)},
-                     {"task", report.model.classes().empty() ? "regress" : "classify"},
-                     {"hidden_units", report.model.network().hidden_units()},
-                     {"weights", report.model.network().weight_count()},
+                     {"task", outcome.model.classes().empty() ? "regress" : "classify"},
+                     {"hidden_units", outcome.model.network().hidden_units()},
+                     {"weights", outcome.model.network().weight_count()},
                      {"recruits", json_object::array()},
                      {"epochs", summary.epochs()},
                      {"train_seconds", summary.seconds},
                      {"input_phase", {{"epochs", inputs.epochs}, {"seconds", inputs.seconds}}},
                      {"no_signal", summary.no_signal},
                      {"notes", summary.notes},
-                     {"train", as_json(report.train)}};
+                     {"train", as_json(outcome.train)}};
   for (const kbcc::recruit& each : summary.recruits) result["recruits"].push_back(each.name);
   for (const kbcc::source_report& each : summary.sources)
     result["sources"].push_back({{"name", each.name},
                                  {"recruited", each.recruited},
                                  {"gain", each.gain ? json_object(*each.gain) : json_object()}});
-  if (report.shrinking) add_path(result, *report.shrinking);
-  if (report.test) result["test"] = as_json(*report.test);
-  if (report.cross_validation) result["cross_validation"] = as_json(*report.cross_validation);
+  if (outcome.shrinking) add_path(result, *outcome.shrinking);
+  if (outcome.test) result["test"] = as_json(*outcome.test);
+  if (outcome.cross_validation) result["cross_validation"] = as_json(*outcome.cross_validation);
   return result;
 }
 
@@ -134,17 +134,17 @@ void print_recruits(const std::vector<kbcc::recruit>& recruits) {
   std::cout << '\n';
 }
 
-void print_path(const path_report& report) {
-  const kbcc::shrinkage<>& found = report.found;
+void print_path(const scored_path& scored) {
+  const kbcc::shrinkage<>& found = scored.found;
   if (!found.unused_inputs.empty()) {
     labelled("Unused inputs:");
     for (const std::string& name : found.unused_inputs)
       std::cout << name << (&name == &found.unused_inputs.back() ? "\n" : ", ");
   }
-  if (!report.listed) return;
+  if (!scored.listed) return;
   const bool classifies = !found.path.front().model.classes().empty();
   std::cout << "\n  Units  Weights" << (found.error_limit ? "  Held-out error" : "  Training error")
-            << (report.tests.empty() ? ""
+            << (scored.tests.empty() ? ""
                 : classifies         ? "  Test accuracy"
                                      : "      Test RMSE")
             << "  Goal\n"
@@ -153,10 +153,10 @@ void print_path(const path_report& report) {
     const kbcc::path_point<>& point = found.path[p];
     std::cout << std::setw(7) << point.hidden_units() << std::setw(9) << point.weights()
               << std::setw(16) << point.error;
-    if (!report.tests.empty() && classifies)
-      std::cout << std::setw(14) << 100 * report.tests[p].accuracy << '%';
-    else if (!report.tests.empty())
-      std::cout << std::setw(15) << report.tests[p].rmse;
+    if (!scored.tests.empty() && classifies)
+      std::cout << std::setw(14) << 100 * scored.tests[p].accuracy << '%';
+    else if (!scored.tests.empty())
+      std::cout << std::setw(15) << scored.tests[p].rmse;
     std::cout << (point.keeps_goal ? "  kept" : "  lost")
               << (p == found.chosen ? "  <- chosen\n" : "\n");
   }
@@ -164,10 +164,10 @@ void print_path(const path_report& report) {
 
 }  // namespace
 
-void print(const training_report& report, bool json) {
-  if (json) return print_json(as_json(report));
-  const kbcc::fit_summary& summary = report.model.summary();
-  const kbcc::network<>& net = report.model.network();
+void print(const training_outcome& outcome, bool json) {
+  if (json) return print_json(as_json(outcome));
+  const kbcc::fit_summary& summary = outcome.model.summary();
+  const kbcc::network<>& net = outcome.model.network();
   for (const std::string& note : abridged(summary.notes)) labelled("Note:") << note << '\n';
   labelled("Stopped:") << to_string(summary.reason) << ", after " << summary.epochs()
                        << " epochs and " << std::setprecision(2) << summary.seconds << " s\n";
@@ -180,10 +180,10 @@ void print(const training_report& report, bool json) {
                 << std::lround(100 * std::abs(*each.gain)) << '%';
     std::cout << '\n';
   }
-  print_scores("Training rows:", report.train);
-  if (report.cross_validation) print_scores("Cross-validated:", *report.cross_validation);
-  if (report.test) print_scores("Test rows:", *report.test);
-  if (report.shrinking) print_path(*report.shrinking);
+  print_scores("Training rows:", outcome.train);
+  if (outcome.cross_validation) print_scores("Cross-validated:", *outcome.cross_validation);
+  if (outcome.test) print_scores("Test rows:", *outcome.test);
+  if (outcome.shrinking) print_path(*outcome.shrinking);
 }
 
 void print(const kbcc::evaluation& scores, bool json) {

@@ -1,6 +1,6 @@
 #pragma once
 
-// What each recruit contributes.
+// What each hidden unit, source or block contributes.
 
 #include <algorithm>
 #include <cmath>
@@ -11,10 +11,10 @@
 #include <vector>
 
 #include <kbcc/analysis/part_effects.hpp>
+#include <kbcc/io/detail/report/markup.hpp>
 #include <kbcc/network/model.hpp>
 #include <kbcc/network/removal.hpp>
 #include <kbcc/plot/curves.hpp>
-#include <kbcc/plot/report/html.hpp>
 
 namespace kbcc::detail::html {
 
@@ -53,7 +53,7 @@ class part_table {
     const bool measured = !effects_.empty();
     const double largest = std::ranges::max(parts_, {}, &part::size).size;
     std::string table =
-        concat("<table><tr><th></th><th>Recruit</th><th>Layer</th><th>",
+        concat("<table><tr><th></th><th>Part</th><th>Layer</th><th>",
                measured ? "Contribution" : "Outgoing weights", "</th>",
                measured ? text("th", score_name() + " when lesioned") : "", "</tr>\n");
     for (const part& each : parts_) {
@@ -69,18 +69,18 @@ class part_table {
     std::string caption =
         measured
             ? concat(
-                  "A contribution is the standard deviation of what a recruit adds straight to the "
-                  "outputs' net inputs. A lesion holds it at its mean, for later recruits too. ",
+                  "A contribution is the standard deviation of what a part adds straight to the "
+                  "outputs' net inputs. A lesion holds it at its mean, for later parts too. ",
                   score_name(), " with no lesion, on the same ", data_.rows(),
                   " rows: ", score(net_), ".")
-            : "The root mean square of the weights that read each recruit. Its effect can be "
+            : "The root mean square of the weights that read each part. Its effect can be "
               "measured only on rows, and this report was given none.";
     std::string overview;
     if (sizes_.size() > most) {
       caption += concat(" The table has the largest ", most, " of ", sizes_.size(), ".");
       overview = plot::curves(
           {{.y = sizes_, .line = false, .dots = true}},
-          {.x = {"recruit"},
+          {.x = {"part"},
            .y = {.label = measured ? "contribution" : "outgoing weights", .include = {0}},
            .width = 940,
            .height = 220});

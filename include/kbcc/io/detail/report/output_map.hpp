@@ -10,9 +10,9 @@
 #include <string>
 #include <vector>
 
+#include <kbcc/io/detail/report/markup.hpp>
 #include <kbcc/network/model.hpp>
 #include <kbcc/plot/chart.hpp>
-#include <kbcc/plot/report/html.hpp>
 
 namespace kbcc::detail::html {
 
@@ -116,8 +116,8 @@ class output_map {
   }
 
   void paint_cells(const xt::xtensor<double, 2>& answers) {
-    std::vector<double>
-        range;  // of the rows where there are any: far from them, a model may run wild
+    // That of the rows where there are any: far from them, a model may run wild.
+    std::vector<double> range;
     range.reserve(rows_.data.rows());
     for (std::size_t r = 0; r < rows_.data.rows(); ++r) range.push_back(truth(r));
     for (std::size_t i = 0; rows_.data.rows() == 0 && i < cells * cells; ++i)

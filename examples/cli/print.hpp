@@ -12,21 +12,21 @@
 
 namespace cli {
 
-struct path_report {
+struct scored_path {
   kbcc::shrinkage<> found;
   std::vector<kbcc::evaluation> tests{};  // of each point, if there are test rows
   bool listed = false;                    // whether text shows every point
 };
 
-struct training_report {
+struct training_outcome {
   const kbcc::fitted<>& model;
   kbcc::evaluation train;
   std::optional<kbcc::evaluation> test{};
   std::optional<kbcc::evaluation> cross_validation{};
-  std::optional<path_report> shrinking{};
+  std::optional<scored_path> shrinking{};
 };
 
-void print(const training_report& report, bool json);
+void print(const training_outcome& outcome, bool json);
 void print(const kbcc::evaluation& scores, bool json);
 /// To standard error, so that they never mix with results.
 void print_notes(const std::vector<std::string>& notes);

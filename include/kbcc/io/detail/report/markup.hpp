@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include <kbcc/plot/label.hpp>
+#include <kbcc/plot/detail/label.hpp>
 #include <kbcc/plot/svg.hpp>
 #include <kbcc/random.hpp>
 
