@@ -12,3 +12,6 @@ target_link_libraries(kbcc-exact PRIVATE kbcc-shared-fit ${FANN_LIBRARY})
 
 add_executable(kbcc-minimal minimal.cpp)
 target_link_libraries(kbcc-minimal PRIVATE kbcc-shared-fit)
+
+add_executable(kbcc-features features.cpp)
+target_link_libraries(kbcc-features PRIVATE kbcc::kbcc)

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 
+#include <kbcc/analysis/detail/columns.hpp>
 #include <kbcc/training/network_error.hpp>
 
 namespace kbcc {
@@ -19,19 +20,16 @@ xt::xtensor<double, 2> contributions(const network<Real>& net, const E& inputs) 
     detail::fail(reader.rows(), " rows of ", width, " contributions pass the limit of ",
                  limits::weights, " numbers: take a sample of the rows");
   auto table = xt::xtensor<double, 2>::from_shape({reader.rows(), width});
-  net.run_rows(
-      reader.rows(), best_instruction_set(),
-      [&](tile<Real> to, std::size_t first) { detail::rows_to_tile(reader.row(first), to); },
-      [&](tile<Real> values, std::size_t first) {
-        double* next = table.data() + first * width;
-        for (std::size_t r = 0; r < values.rows; ++r) {
-          for (std::size_t o = 0; o < map.width(); ++o) {
-            for (std::size_t i = 0; i < reads.count; ++i)
-              *next++ = static_cast<double>(map.weights(i, o)) * values(r, reads.first + i);
-            *next++ = map.offsets[o];
-          }
-        }
-      });
+  detail::read_columns(net, inputs, [&](tile<Real> values, std::size_t first) {
+    double* next = table.data() + first * width;
+    for (std::size_t r = 0; r < values.rows; ++r) {
+      for (std::size_t o = 0; o < map.width(); ++o) {
+        for (std::size_t i = 0; i < reads.count; ++i)
+          *next++ = static_cast<double>(map.weights(i, o)) * values(r, reads.first + i);
+        *next++ = map.offsets[o];
+      }
+    }
+  });
   return table;
 }
 
@@ -43,9 +41,11 @@ xt::xtensor<double, 2> signed_contributions(const network<Real>& net, const data
   xt::xtensor<double, 2> table = contributions(net, data.inputs);
   const logistic_form range = net.output_block().function().range();
   const std::size_t each = net.output_block().reads().count + 1;
-  for (std::size_t i = 0; i < table.size(); ++i)
-    table.data()[i] *=
-        (2 * data.targets.data()[i / each] - range.low - range.high) / (range.high - range.low);
+  double* next = table.data();
+  for (const Real target : data.targets.storage()) {
+    const double sign = (2 * target - range.low - range.high) / (range.high - range.low);
+    for (std::size_t i = 0; i < each; ++i) *next++ *= sign;
+  }
   return table;
 }
 

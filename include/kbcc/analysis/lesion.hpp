@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include <kbcc/analysis/detail/remainder.hpp>
 #include <kbcc/detail/order.hpp>
 #include <kbcc/loss/squared_error.hpp>
 #include <kbcc/network/removal.hpp>
@@ -42,17 +43,14 @@ lesion_result<Real> lesion_test(const network<Real>& net, const dataset<Real>& d
       {loss::squared_error{}, net.output_block().function(), options.goal, 0}, options.execution);
   judge.set_data(net, data, nullptr);
   const training_error whole = judge.measure(net);
+  const std::vector<Real> held = options.hold_mean
+                                     ? detail::hidden_means(net, data.inputs, judge.set())
+                                     : std::vector<Real>(net.hidden_units());
 
-  std::vector<Real> held(options.hold_mean ? net.hidden_units() : 0);
-  if (!held.empty()) {
-    const xt::xtensor<Real, 2> values = net.hidden_values(data.inputs, judge.set());
-    std::vector<double> sums(held.size());
-    for (std::size_t i = 0; i < values.size(); ++i) sums[i % sums.size()] += values.data()[i];
-    for (std::size_t c = 0; c < held.size(); ++c)
-      held[c] = static_cast<Real>(sums[c] / static_cast<double>(data.rows()));
-  }
+  const auto rest = detail::after_first_block(net, data, judge.set());
+  if (rest) judge.set_data(rest->net, rest->data, nullptr);
   const auto without = [&](const std::vector<std::size_t>& parts) {
-    return judge.measure(remove_parts(net, parts, held));
+    return judge.measure(rest ? rest->without(parts, held) : remove_parts(net, parts, held));
   };
   const auto acceptable = [&](const training_error& error) {
     constexpr double slack = 1.01;  // a decayed unit moves the error a little either way

@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include <kbcc/analysis/detail/columns.hpp>
 #include <kbcc/network/surgery.hpp>
 
 namespace kbcc {
@@ -19,38 +20,64 @@ struct part_effect {
   std::vector<Real> means{};  // of the values, for `lesion`
 };
 
+namespace detail {
+
+/// Over a tile's rows and all outputs, the sum of squares of what some columns add to a net input,
+/// beyond what they add at their means.
+template <real Real>
+double added_squares(const block<Real>& output, tile<Real> values, column_range part,
+                     std::span<const Real> means) {
+  const std::size_t first = std::max(part.first, output.reads().first);
+  const std::size_t end = std::min(part.end(), output.reads().end());
+  if (first >= end) return 0;
+  const tile<const Real> weights = output.map().weights;
+  const auto weight = [&](std::size_t c, std::size_t o) -> double {
+    return weights(c - output.reads().first, o);
+  };
+  const auto centred = [&](std::size_t r, std::size_t c) {
+    return static_cast<double>(values(r, c)) - means[c - part.first];
+  };
+  double sum = 0;
+  if (end - first == 1) {  // the sum over rows and that over outputs are then two factors
+    double gain = 0;
+    for (std::size_t o = 0; o < output.width(); ++o) gain += weight(first, o) * weight(first, o);
+    for (std::size_t r = 0; r < values.rows; ++r) sum += centred(r, first) * centred(r, first);
+    return gain * sum;
+  }
+  for (std::size_t r = 0; r < values.rows; ++r) {
+    for (std::size_t o = 0; o < output.width(); ++o) {
+      double added = 0;
+      for (std::size_t c = first; c < end; ++c) added += weight(c, o) * centred(r, c);
+      sum += added * added;
+    }
+  }
+  return sum;
+}
+
+}  // namespace detail
+
 /// One for each of `parts`, which are ranges of hidden columns, as from `hidden_parts`.
 template <real Real>
 std::vector<part_effect<Real>> part_effects(const network<Real>& net,
                                             const xt::xtensor<Real, 2>& inputs,
                                             std::span<const column_range> parts) {
-  const xt::xtensor<Real, 2> hidden = net.hidden_values(inputs);
-  const std::size_t rows = hidden.shape(0);
+  const std::size_t rows = inputs.shape(0);
   if (rows == 0) detail::fail("the effects of a network's parts need at least one row");
-  const detail::affine<const Real> out = net.output_block().map();
-  const column_range reads = net.output_block().reads();
+  const std::vector<Real> means = detail::hidden_means(net, inputs);
   std::vector<part_effect<Real>> effects;
   for (const column_range part : parts) {
     if (part.first < net.inputs() || part.end() > net.inputs() + net.hidden_units())
       detail::fail("columns ", part.first, " to ", part.end() - 1, " are not all hidden values");
-    part_effect<Real>& effect = effects.emplace_back();
-    for (std::size_t c = part.first; c < part.end(); ++c) {
-      double sum = 0;
-      for (std::size_t r = 0; r < rows; ++r) sum += hidden(r, c - net.inputs());
-      effect.means.push_back(static_cast<Real>(sum / static_cast<double>(rows)));
-    }
-    for (std::size_t r = 0; r < rows; ++r) {
-      for (std::size_t o = 0; o < out.width(); ++o) {
-        double added = 0;
-        for (std::size_t c = std::max(part.first, reads.first);
-             c < std::min(part.end(), reads.end()); ++c)
-          added += out.weights(c - reads.first, o) *
-                   (hidden(r, c - net.inputs()) - effect.means[c - part.first]);
-        effect.direct += added * added;
-      }
-    }
-    effect.direct = std::sqrt(effect.direct / static_cast<double>(rows * out.width()));
+    const auto own = std::span(means).subspan(part.first - net.inputs(), part.count);
+    effects.push_back({.means = {own.begin(), own.end()}});
   }
+  const block<Real>& output = net.output_block();
+  detail::read_columns(net, inputs, [&](tile<Real> values, std::size_t /*first*/) {
+    for (std::size_t p = 0; p < parts.size(); ++p)
+      effects[p].direct += detail::added_squares<Real>(output, values, parts[p], effects[p].means);
+  });
+  for (part_effect<Real>& effect : effects)
+    effect.direct = std::sqrt(effect.direct / static_cast<double>(rows * output.width()));
   return effects;
 }
 

@@ -2,6 +2,7 @@
 
 #include <charconv>
 #include <cstddef>
+#include <functional>
 #include <map>
 #include <span>
 #include <string>
@@ -34,16 +35,19 @@ class model_writer {
   struct list {
     json items = json::array();
     std::map<const void*, std::size_t> by_address;
-    std::map<std::string, std::size_t> by_content;
+    std::multimap<std::size_t, std::size_t> by_hash;
 
     template <std::invocable Make>
     std::size_t index_of(const void* address, const Make& make) {
       if (const auto known = by_address.find(address); known != by_address.end())
         return known->second;
       json item = make();
-      const auto [place, added] = by_content.emplace(item.dump(), items.size());
-      if (added) items.push_back(std::move(item));
-      return by_address[address] = place->second;
+      const std::size_t hash = std::hash<json>()(item);
+      for (auto [next, end] = by_hash.equal_range(hash); next != end; ++next)
+        if (items[next->second] == item) return by_address[address] = next->second;
+      by_hash.emplace(hash, items.size());
+      items.push_back(std::move(item));
+      return by_address[address] = items.size() - 1;
     }
   };
 
