@@ -69,11 +69,16 @@ inline condition all_of(const std::vector<condition>& parts) {
 }
 inline condition any_of(const std::vector<condition>& parts) { return at_least(1, parts); }
 
+}  // namespace kbcc::rule
+
+namespace kbcc::detail {
+
 /// a && b && c becomes one unit, whose net input then counts the conditions that hold.
-inline std::vector<condition> merged(const condition& a, const condition& b, bool all) {
-  std::vector<condition> parts;
-  for (const condition* side : {&a, &b}) {
-    const condition::node* test = side->test.get();
+inline std::vector<rule::condition> merged_parts(const rule::condition& a, const rule::condition& b,
+                                                 bool all) {
+  std::vector<rule::condition> parts;
+  for (const rule::condition* side : {&a, &b}) {
+    const rule::condition::node* test = side->test.get();
     if (test != nullptr && !side->negated && test->needed == (all ? test->parts.size() : 1) &&
         test->needed > 0)
       parts.insert(parts.end(), test->parts.begin(), test->parts.end());
@@ -83,11 +88,15 @@ inline std::vector<condition> merged(const condition& a, const condition& b, boo
   return parts;
 }
 
+}  // namespace kbcc::detail
+
+namespace kbcc::rule {
+
 inline condition operator&&(const condition& a, const condition& b) {
-  return all_of(merged(a, b, true));
+  return all_of(detail::merged_parts(a, b, true));
 }
 inline condition operator||(const condition& a, const condition& b) {
-  return any_of(merged(a, b, false));
+  return any_of(detail::merged_parts(a, b, false));
 }
 
 }  // namespace kbcc::rule
