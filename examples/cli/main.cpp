@@ -128,6 +128,10 @@ int run(int argc, char** argv) {
   generate.add_option("N", size, "Bits, squares a side, or points a spiral")->check(whole_number());
   generate.callback([&] { cli::generate(data, size); });
 
+  if (argc == 1) {
+    std::cerr << app.help();
+    return 2;
+  }
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& fault) {

@@ -36,6 +36,7 @@ kbcc train spirals.csv --threads 8 -o eight.json >/dev/null
 cmp one.json eight.json || fail "the number of threads changed the model"
 
 # Wrong calls, and errors.
+refuses 2 'Describe a model'
 refuses 2 'required' train
 refuses 2 'hidden' train parity2.csv --hidden 3
 refuses 2 'sources' train parity2.csv --method backprop --source absent.json
