@@ -68,10 +68,14 @@ template <vector_lanes T, std::copy_constructible Term>
   for (std::size_t g = 0; g < groups.size(); ++g, first += together) {
     if (first >= table.columns) continue;
     std::array<T, together> sums;
-    for (std::size_t row = 0; row < table.rows; row += T::width)
+    const auto* const start = table.column(first);
+    const std::size_t last = (table.columns - 1 - first) * table.stride;
+    std::size_t row = 0;
+    do {  // often just once
 #pragma GCC unroll 4
       for (std::size_t k = 0; k < together; ++k)
-        term(sums[k], T::load(table.column(std::min(first + k, table.columns - 1)) + row), row);
+        term(sums[k], T::load(start + std::min(k * table.stride, last) + row), row);
+    } while ((row += T::width) < table.rows);
     groups[g] = fold_together(sums);
   }
   return fold_together(groups);

@@ -102,14 +102,14 @@ struct split_exponent {
   }
 };
 
-/// Every other coefficient, from the `first`, of P in Pade's exp(x) = P(x) / P(-x).
+/// Every other coefficient, from the `first`, of P in Pade's exp(scale x) = P(x) / P(-x).
 template <std::size_t Count>
-consteval std::array<double, Count> pade_series(int degree, int first) {
+consteval std::array<double, Count> pade_series(int degree, int first, double scale = 1) {
   std::array<double, Count> series{};
   double term = 1;
   for (int k = 0; k <= degree; ++k) {
     if (k % 2 == first) series[static_cast<std::size_t>(k / 2)] = term;
-    term *= static_cast<double>(degree - k) / ((2 * degree - k) * (k + 1));
+    term *= scale * (degree - k) / ((2 * degree - k) * (k + 1));
   }
   return series;
 }
@@ -138,10 +138,11 @@ template <vector_lanes T>
       reinterpret_cast<typename T::vector>(reinterpret_cast<typename T::bits>(x.v) & magnitude));
 }
 
-/// x sign(y), in fewer steps.
+/// sum + x sign(y), in fewer steps.
 template <vector_lanes T>
-[[gnu::always_inline]] inline T times_sign(const T& x, const T& y) {
-  return select(abs(y) > 0, detail::flip_by(x, y), T());
+[[gnu::always_inline]] inline T add_signed(const T& sum, const T& x, const T& y) {
+  const typename T::mask nonzero(reinterpret_cast<typename T::bits>(abs(y).v) != 0);
+  return select(nonzero, sum + detail::flip_by(x, y), sum);
 }
 
 template <vector_lanes T>
@@ -231,7 +232,16 @@ template <vector_lanes T>
     return select(square > 7.9 * 7.9, detail::flip_by(T(1), x),
                   x * detail::polynomial(square, above) / detail::polynomial(square, below));
   } else {
-    return 2 * logistic(2 * x) - 1;
+    // Pade's exp(x / 2) = up / down, so tanh x = (up^4 - down^4) / (up^4 + down^4).
+    constexpr auto even_series = detail::pade_series<5>(9, 0, 0.5);
+    constexpr auto odd_series = detail::pade_series<5>(9, 1, 0.5);
+    const T square = x * x;
+    const T even = detail::polynomial(square, even_series);
+    const T odd = detail::polynomial(square, odd_series);
+    const T up = multiply_add(x, odd, even), down = multiply_add(-x, odd, even);
+    const T rise = up * up, fall = (down * down) * (down * down);
+    return select(square > 18.5 * 18.5, detail::flip_by(T(1), x),
+                  multiply_add(rise, rise, -fall) / multiply_add(rise, rise, fall));
   }
 }
 

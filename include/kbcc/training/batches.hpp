@@ -36,8 +36,9 @@ class batches {
   batches() = default;
   batches(std::size_t rows, std::size_t size)
       : rows_(rows), size_(std::min(size, rows)), height_(strip_height(size_)) {
-    if (!whole())
-      for (std::size_t start = 0; start < rows; start += height_) starts_.push_back(start);
+    if (whole()) return;
+    for (std::size_t start = 0; start < rows; start += height_) starts_.push_back(start);
+    starts_.push_back(0);  // so that every strip has a next one, to fetch ahead
   }
 
   [[nodiscard]] bool whole() const { return size_ == rows_; }

@@ -52,7 +52,7 @@ class bias_term {
         return;
       } else if constexpr (Chosen::scope == bias_scope::weight) {
         const auto rule = [&shape, k](auto& g, const auto& w) __attribute__((always_inline)) {
-          g += times_sign(k * shape.slope(abs(w)), w);
+          g = add_signed(g, k * shape.slope(abs(w)), w);
         };
         for_each_part(bias.offsets, [&](tile<Real> w, tile<Real> gradient) {
           elementwise(set_, rule, with_padding(gradient), with_padding(w).read_only());

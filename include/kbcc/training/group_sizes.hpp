@@ -72,6 +72,8 @@ class group_sizes {
             .store(units + k);
       for (std::size_t i = 0; columns && i < w.rows; i += T::width) {
         T sum;
+
+#pragma GCC unroll 2
         for (std::size_t k = 0; k < w.columns; ++k) sum += abs(T::load(&w(i, k)));
         sum.store(columns + i);
       }
@@ -84,17 +86,24 @@ class group_sizes {
                                            bool offsets, const Real* units,
                                            const Real* columns) const {
       const tile<const Real> w = map.weights;
-      for (std::size_t k = 0; k < w.columns; ++k) {
-        const T unit = units[k];
-        Real* const g = gradient.weights.column(k);
+      const auto push = [&](std::size_t k, std::size_t i) __attribute__((always_inline)) {
+        Real* const g = gradient.weights.data + k * w.stride + i;
+        add_signed(T::load(g), T::load(columns + i) + units[k], T::load(&w(i, k))).store(g);
+      };
+      // The inner loop must be long. A large matrix goes backwards: its end is still in cache from
+      // the measuring, and its start will be for the step.
+      if (w.rows <= 2 * max_lanes) {
         for (std::size_t i = 0; i < w.rows; i += T::width)
-          (T::load(g + i) + times_sign(T::load(columns + i) + unit, T::load(&w(i, k))))
-              .store(g + i);
+#pragma GCC unroll 2
+          for (std::size_t k = 0; k < w.columns; ++k) push(k, i);
+      } else {
+        for (std::size_t k = w.columns; k-- > 0;)
+          for (std::size_t i = w.stride; i > 0;) push(k, i -= T::width);
       }
       for (std::size_t k = 0; offsets && k < w.columns; k += T::width)
-        store_first(T::load(gradient.offsets + k) +
-                        times_sign(T::load(units + k), T::load(map.offsets + k)),
-                    gradient.offsets + k, w.columns - k);
+        store_first(
+            add_signed(T::load(gradient.offsets + k), T::load(units + k), T::load(map.offsets + k)),
+            gradient.offsets + k, w.columns - k);
     }
   };
 

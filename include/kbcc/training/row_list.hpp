@@ -38,7 +38,10 @@ class row_list {
   }
 
   void gather(instruction_set set, const strips& rows, const tile<Real>& into) const {
-    if (into.is_packed_row()) return copy_row(set, (*this)[rows[0]], width_, into.data);
+    if (into.is_packed_row()) {
+      if (rows.starts) fetch((*this)[rows.starts[1]], width_);
+      return copy_row(set, (*this)[rows[0]], width_, into.data);
+    }
     constexpr std::size_t side = 1024 / sizeof(Real);
     alignas(64) std::array<Real, max_lanes * side> staged;  // NOLINT(*-member-init)
     for (std::size_t r = 0; r < into.rows; r += max_lanes) {
