@@ -75,7 +75,9 @@ lineage<Real> recruit_block(session<Real>& run, lineage<Real> grown, const rows_
                    .batch = plan.batch};
   any_cascade_trainer<Real> trainer(grown.net, rows, settings);
   const phase_result contest = trainer.input_phase(run.watcher());
-  if (contest.reason != stop_reason::diverged) run.recruit_best(trainer, grown, contest.error);
+  if (contest.reason == stop_reason::diverged) return grown;
+  trainer.set_data(rows.select({0}));  // so that values which nothing will read are not cached
+  run.recruit_best(trainer, grown, contest.error);
   return grown;
 }
 

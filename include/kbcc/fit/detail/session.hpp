@@ -42,6 +42,12 @@ bias_options<Chosen> pulling(const Chosen& chosen, double pull) {
           })};
 }
 
+/// Runs on a large table are a few epochs long, which do not repay a copy of it.
+template <real Real>
+dataset_view<Real> lent_if_large(const dataset<Real>& data) {
+  return {data, data.inputs.size() * sizeof(Real) > (std::size_t{8} << 20)};
+}
+
 /// A network, with the recruits that this run has given it.
 template <real Real>
 struct lineage {
@@ -58,8 +64,7 @@ class session {
   const fit_options<Real>& options;
   const stopwatch clock;
   problem<Real> task;
-  /// Those of the task. Each training run would copy them, so a large table is lent instead.
-  const dataset_view<Real> rows{task.data, task.data.inputs.size() * sizeof(Real) > (64U << 20)};
+  const dataset_view<Real> rows = lent_if_large(task.data);
   fit_summary summary;
   /// The share of `max_seconds` that may be spent for now; a search leaves some for the last fit.
   double time_share = 1;
@@ -131,12 +136,16 @@ class session {
     while (first < summary.phases.size()) grown.phases.push_back(first++);
   }
 
-  /// An error as `training_result` gives it, on any rows.
+  /// Measures, on any rows, networks that have the inputs and outputs of this one.
+  network_error<Real> judge(const network<Real>& net, const dataset_view<Real>& data,
+                            const goal& wanted = {}) const {
+    network_error<Real> made({task.loss, net.output_block().function(), wanted, 0}, where_);
+    made.set_data(net, data);
+    return made;
+  }
   training_error measure(const network<Real>& net, const dataset_view<Real>& data,
-                         const goal& wanted = {}) {
-    network_error<Real> judge({task.loss, net.output_block().function(), wanted, 0}, where_);
-    judge.set_data(net, data);
-    return judge.measure(net);
+                         const goal& wanted = {}) const {
+    return judge(net, data, wanted).measure(net);
   }
 
  private:

@@ -150,9 +150,13 @@ class held_out_search {
   /// rows bear its loss.
   void cut_unused_inputs(descent<Real>& found) {
     point& chosen = found.points.at(found.chosen);
-    const dataset<Real> sample = sample_rows(run_.rows, 2048);
+    // Each input costs a pass over the sample, so a wide table gets a smaller one.
+    const std::size_t work = chosen.net.inputs() * chosen.net.weight_count();
+    const dataset<Real> sample =
+        sample_rows(run_.rows, std::clamp<std::size_t>(50'000'000'000 / work, 256, 2048));
     const input_lesion<Real> lesion(run_.task.how, run_.task.data);
-    const double whole = run_.measure(chosen.net, sample).squared_error;
+    network_error<Real> on_sample = run_.judge(chosen.net, sample);
+    const double whole = on_sample.measure(chosen.net).squared_error;
     const double per_input = static_cast<double>(chosen.net.weight_count()) /
                              static_cast<double>(chosen.net.inputs() * sample.rows());
     const trial<Real>& judged = trials_.at(found.chosen);
@@ -164,7 +168,7 @@ class held_out_search {
     const auto harm = [&](std::size_t column) {
       if (run_.interruption()) return 2.0;
       const network<Real> cut = lesion.without(chosen.net, std::array{column});
-      return (run_.measure(cut, sample).squared_error - whole) / chance;
+      return (on_sample.measure(cut).squared_error - whole) / chance;
     };
 
     double error = judged.error;

@@ -23,7 +23,8 @@ dataset<Real> with_imitations(const rows_of<Real>& rows, const network<Real>& te
   constexpr double noise = 0.55;  // on the scaled inputs
   constexpr double reach = 0.3;   // toward another row; farther, real rows are too rare to matter
   const std::size_t count = rows.rows();
-  const std::size_t made = std::min<std::size_t>(12 * count, 50'000);
+  // Among very many inputs, no number of rows would trace the borders.
+  const std::size_t made = std::min({12 * count, std::size_t{50'000}, 4'000'000 / rows.inputs()});
   random_generator random(seed);
   std::vector<std::size_t> origins(count + made);
   for (std::size_t r = 0; r < origins.size(); ++r) origins[r] = r < count ? r : random.below(count);

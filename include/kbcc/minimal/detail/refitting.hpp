@@ -42,13 +42,13 @@ class refitting {
   /// do no better, the network stays as it was.
   network<Real> refitted(network<Real> net, const dataset_view<Real>& rows, double effort) {
     const dataset_view<Real> taught = lesson(rows);
-    const dataset<Real> sample = sample_rows(taught, 2048);
-    const double before = run_.measure(net, sample).loss;
+    network_error<Real> on_sample = run_.judge(net, sample_rows(taught, 2048));
+    const double before = on_sample.measure(net).loss;
     auto chosen = settings(net, taught, effort);
     chosen.bias = {bias::quadratic{}, lessons_.empty() ? 10 * noise_share(net, taught) : 0};
     for (int attempt = 0; attempt < 2; ++attempt) {
       network<Real> after = trained(run_, net, taught, chosen);
-      if (run_.measure(after, sample).loss <= 1.25 * before) return after;
+      if (on_sample.measure(after).loss <= 1.25 * before) return after;
       std::get<optimizer::adam>(chosen.optimizer).rate /= 10;
     }
     return net;
@@ -57,7 +57,7 @@ class refitting {
  private:
   [[nodiscard]] dataset_view<Real> lesson(const dataset_view<Real>& rows) const {
     const auto found = lessons_.find(&rows);
-    return found == lessons_.end() ? rows : found->second;
+    return found == lessons_.end() ? rows : lent_if_large(found->second);
   }
 
   /// An output's mean squared error, over the number of rows: what one weight gains by chance.

@@ -22,7 +22,12 @@ class solved_search {
  public:
   solved_search(session<Real>& run, const minimize_options<Real>& options,
                 const dataset<Real>& rows, const goal& wanted)
-      : run_(run), options_(options), rows_(rows), goal_(wanted), spread_(scatter(rows)) {}
+      : run_(run),
+        options_(options),
+        rows_(rows),
+        goal_(wanted),
+        judge_(run.judge(run.task.start, rows, wanted)),
+        spread_(scatter(rows)) {}
 
   descent<Real> find() && {
     const network<Real> start = first_solution();
@@ -45,7 +50,7 @@ class solved_search {
     return sum > 0 ? sum : 1;
   }
 
-  training_error measure(const network<Real>& net) { return run_.measure(net, rows_, goal_); }
+  training_error measure(const network<Real>& net) { return judge_.measure(net); }
 
   /// Keeps the best network of each size, and the original. Returns whether this one is solved.
   bool note(const network<Real>& net) {
@@ -201,6 +206,7 @@ class solved_search {
   const minimize_options<Real>& options_;
   const dataset<Real>& rows_;
   goal goal_;
+  network_error<Real> judge_;
   double spread_;  // the squared error of always answering the mean
   descent<Real> found_;
 };
