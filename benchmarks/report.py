@@ -80,6 +80,7 @@ def speed_rows(times):
     yield "- % added by the dearest bias", "<= 60", worst_bias(single)
     yield "Prediction of one row, ns", "", own("predict_row", unit=1e3)
     yield "- times FANN", ">= 5", over("predict_row", "fann")
+    yield "- through a cascade of 20 single units, times FANN", "", over("predict_row", "fann", ["256x16-20-1"])
     yield "Prediction of a batch, ns a row", "", own("predict_batch", unit=1e3)
     yield "- times FANN", ">= 20", over("predict_row", "fann", base="predict_batch")
     yield "- times ONNX Runtime", ">= 1.2", over("predict_batch", "onnx_runtime")
@@ -118,6 +119,7 @@ def memory_rows(program):
         return run_micro(program, f"--benchmark_filter={MILLION}{who}")[1][MILLION + who]["peak_bytes"] / 1e6
 
     yield "1,000,000 x 100, peak MB: both trainers", "<= 1000", [peak("backprop"), peak("cascade")]
+    yield "- back-propagation on borrowed rows", "<= 1000", [peak("borrowing")]
     yield "- `fit`, and `kbcc train`", "<= 1000", [peak("fit"), program_peak(program) / 1e6]
 
 

@@ -25,6 +25,9 @@ inline constexpr std::array pool_shapes{shape{256, 16, 16, 1}, shape{4096, 64, 1
 inline constexpr std::array layered_shapes{shape{7494, 16, 32, 10}, shape{16000, 16, 128, 26},
                                            shape{3823, 64, 256, 10}};
 
+/// For a cascade of single sigmoids, each of which has to wait for the one before.
+inline constexpr shape cascade_shape{256, 16, 20, 1};
+
 /// Each timed input phase has this many epochs; its setting up is timed with it.
 constexpr std::size_t phase_epochs(const shape& size) { return size.rows > 10000 ? 10 : 50; }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <memory>
+#include <vector>
 
 #include "cases.hpp"
 
@@ -36,6 +37,15 @@ fann_network layered(const shape& size) {
   return net;
 }
 
+fann_network cascade(const shape& size) {
+  std::vector<unsigned> layers(size.hidden + 2, 1);
+  layers[0] = count(size.inputs);
+  fann_network net(fann_create_shortcut_array(count(layers.size()), layers.data()), fann_destroy);
+  fann_set_activation_function_hidden(net.get(), FANN_SIGMOID_SYMMETRIC);
+  fann_set_activation_function_output(net.get(), FANN_SIGMOID_SYMMETRIC);
+  return net;
+}
+
 void candidate_epochs(benchmark::State& state, const shape& size) {
   const fann_rows rows = rows_for(size);
   const fann_network net(fann_create_shortcut(2, count(size.inputs), count(size.outputs)),
@@ -64,9 +74,8 @@ void backprop_epoch(benchmark::State& state, const shape& size, fann_train_enum 
   time(state, 1, [&] { fann_train_epoch(net.get(), rows.get()); });
 }
 
-void prediction(benchmark::State& state, const shape& size) {
+void prediction(benchmark::State& state, const shape& size, const fann_network& net) {
   const fann_rows rows = rows_for(size);
-  const fann_network net = layered(size);
   time(state, size.rows, [&] {
     for (std::size_t r = 0; r < size.rows; ++r)
       benchmark::DoNotOptimize(fann_run(net.get(), rows->input[r]));
@@ -84,8 +93,11 @@ void add_fann() {
     add("per_pattern_epoch", size, "fann",
         [size](auto& state) { backprop_epoch(state, size, FANN_TRAIN_INCREMENTAL); });
     // FANN has no batch form.
-    add("predict_row", size, "fann", [size](auto& state) { prediction(state, size); });
+    add("predict_row", size, "fann",
+        [size](auto& state) { prediction(state, size, layered(size)); });
   }
+  add("predict_row", cascade_shape, "fann",
+      [](auto& state) { prediction(state, cascade_shape, cascade(cascade_shape)); });
 }
 
 }  // namespace micro

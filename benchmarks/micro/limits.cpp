@@ -81,6 +81,9 @@ void add_limits(kbcc::instruction_set set) {
       trainer.recruit_best();
     }
   });
+  add_memory("borrowing", [](const kbcc::dataset<float>& data) {
+    kbcc::backprop_trainer<>(kbcc::borrow(data), {.batch = 256, .max_epochs = 1}).train();
+  });
   add_memory("fit", [](const kbcc::dataset<float>& data) {
     benchmark::DoNotOptimize(kbcc::fit(data.inputs, data.targets, {.max_seconds = 8}));
   });

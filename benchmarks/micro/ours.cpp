@@ -35,6 +35,17 @@ kbcc::network<Real> layered(const shape& size) {
       size.inputs, {{kbcc::unit::tanh{}, size.hidden}, {kbcc::unit::tanh{}, size.outputs}});
 }
 
+kbcc::network<float> cascade(const shape& size) {
+  kbcc::network<float> net(size.inputs);
+  kbcc::random_generator random(1);
+  while (net.hidden_units() < size.hidden) {
+    kbcc::block<float> unit(kbcc::unit::sigmoid{}, {0, net.columns()}, 1);
+    unit.randomize(random, 0.5);
+    net.add(unit);
+  }
+  return net;
+}
+
 template <kbcc::real Real>
 void backprop_epoch(benchmark::State& state, const shape& size, const kbcc::execution& where,
                     std::size_t batch, const kbcc::bias::any& bias = {}) {
@@ -132,6 +143,8 @@ void add_ours(kbcc::instruction_set set) {
     add_backprop_epochs(size, set);
     add_predictions(size, set);
   }
+  add("predict_row", cascade_shape, "kbcc",
+      [=](auto& state) { predict_rows(state, cascade_shape, cascade(cascade_shape), set); });
 }
 
 }  // namespace micro

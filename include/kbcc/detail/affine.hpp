@@ -66,6 +66,25 @@ void randomize(affine<Real> map, random_generator& random, double range) {
   }
 }
 
+/// One unit's weighted sum. In a cascade the last inputs were stored a moment ago: a vector that
+/// covered them would wait for the stores, so they are read one by one, and the newest last.
+template <vector_lanes T, real Real>
+[[gnu::always_inline]] inline Real single_net(const tile<const Real>& weights, const Real* x,
+                                              Real offset) {
+  const Real* const w = weights.data;
+  T sums;
+  std::size_t i = 0;
+  for (; i + T::width <= weights.rows; i += T::width)
+    sums = multiply_add(T::load(w + i), T::load(x + i), sums);
+  Real other = i > 0 ? sum_lanes(sums) : 0;
+  for (; i + 2 < weights.rows; i += 2) {
+    offset += w[i] * x[i];
+    other += w[i + 1] * x[i + 1];
+  }
+  for (offset += other; i < weights.rows; ++i) offset += w[i] * x[i];
+  return offset;
+}
+
 template <real Real>
 void multiply_row(instruction_set set, const affine<const Real>& map, const Real* in, Real* net) {
   const auto kernel = []<vector_lanes T>(affine<const Real> layer, const Real* x,
@@ -75,6 +94,8 @@ void multiply_row(instruction_set set, const affine<const Real>& map, const Real
       sum = multiply_add(weights, load_first<T>(x + i, layer.weights.rows - i), sum);
     };
     const Real* const start = layer.offsets ? layer.offsets : out;
+    if (layer.weights.columns == 1)
+      return store_first(T(single_net<T>(layer.weights, x, *start)), out, 1);
     for (std::size_t k = 0; k < layer.weights.columns; k += T::width)
       store_first(T::load(start + k) + column_totals<T>(layer.weights, k, product), out + k,
                   layer.weights.columns - k);

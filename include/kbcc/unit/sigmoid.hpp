@@ -11,7 +11,8 @@ struct sigmoid {
 
   template <number T>
   [[gnu::always_inline]] T value(const T& net) const {
-    return logistic(net) - T(0.5);
+    using kbcc::tanh;
+    return T(0.5) * tanh(T(0.5) * net);  // logistic(net) - 0.5, but faster
   }
   template <number T>
   [[gnu::always_inline]] T slope(const T& /*net*/, const T& v) const {
