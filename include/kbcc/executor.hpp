@@ -12,7 +12,7 @@
 #include <utility>
 #include <vector>
 
-#include <kbcc/detail/policy.hpp>
+#include <kbcc/detail/option_checks.hpp>
 #include <kbcc/instruction_set.hpp>
 
 namespace kbcc {

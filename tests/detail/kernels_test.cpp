@@ -4,9 +4,10 @@
 #include <cstddef>
 #include <list>
 
-#include <kbcc/detail/affine.hpp>
 #include <kbcc/detail/buffer.hpp>
+#include <kbcc/detail/finite.hpp>
 #include <kbcc/detail/order.hpp>
+#include <kbcc/detail/products.hpp>
 
 #include "support/numbers.hpp"
 

@@ -4,6 +4,7 @@
 #include <limits>
 
 #include <kbcc/detail/buffer.hpp>
+#include <kbcc/detail/finite.hpp>
 #include <kbcc/math/elementwise.hpp>
 
 #include "support/numbers.hpp"

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 
+#include <kbcc/detail/finite.hpp>
 #include <kbcc/network/network.hpp>
 
 namespace kbcc {

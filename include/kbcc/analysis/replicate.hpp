@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include <kbcc/detail/option_checks.hpp>
 #include <kbcc/executor.hpp>
 #include <kbcc/random.hpp>
 

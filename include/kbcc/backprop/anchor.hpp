@@ -6,6 +6,7 @@
 #include <span>
 
 #include <kbcc/detail/archive.hpp>
+#include <kbcc/detail/option_checks.hpp>
 #include <kbcc/network/network.hpp>
 
 namespace kbcc::detail {

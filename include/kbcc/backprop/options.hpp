@@ -7,6 +7,8 @@
 
 #include <kbcc/bias/none.hpp>
 #include <kbcc/detail/affine.hpp>
+#include <kbcc/detail/option_checks.hpp>
+#include <kbcc/detail/policy.hpp>
 #include <kbcc/executor.hpp>
 #include <kbcc/loss/squared_error.hpp>
 #include <kbcc/network/layered.hpp>

@@ -8,6 +8,8 @@
 
 #include <kbcc/backprop/options.hpp>
 #include <kbcc/backprop/weight_update.hpp>
+#include <kbcc/detail/finite.hpp>
+#include <kbcc/detail/policy.hpp>
 #include <kbcc/training/last_good.hpp>
 #include <kbcc/training/observer.hpp>
 #include <kbcc/training/weight_editor.hpp>

@@ -3,6 +3,7 @@
 #include <concepts>
 #include <variant>
 
+#include <kbcc/detail/option_checks.hpp>
 #include <kbcc/detail/policy.hpp>
 #include <kbcc/math/functions.hpp>
 

@@ -3,6 +3,7 @@
 #include <string_view>
 
 #include <kbcc/bias/concept.hpp>
+#include <kbcc/detail/option_checks.hpp>
 
 namespace kbcc::bias {
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include <kbcc/detail/affine.hpp>
-#include <kbcc/detail/policy.hpp>
+#include <kbcc/detail/option_checks.hpp>
 #include <kbcc/detail/xtensor.hpp>
 #include <kbcc/limits.hpp>
 #include <kbcc/network/function.hpp>

@@ -6,6 +6,7 @@
 #include <optional>
 
 #include <kbcc/cascade/phase.hpp>
+#include <kbcc/detail/option_checks.hpp>
 #include <kbcc/training/result.hpp>
 
 namespace kbcc {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include <kbcc/cascade/objective.hpp>
+#include <kbcc/detail/products.hpp>
 
 namespace kbcc::detail {
 
@@ -20,8 +21,8 @@ class input_phase {
   input_phase(std::span<const candidate<Real>> entries, cascade_state<Real>& state,
               double descendant_factor, std::size_t batch, const MakeObjective& make_objective)
       : layout(entries, state.net, descendant_factor),
-        goal(make_objective(layout)),
-        needs(goal->needed()),
+        scorer(make_objective(layout)),
+        needs(scorer->needed()),
 
         weights(layout.parameters),
         sums(layout.parameters + needs.sums),
@@ -34,7 +35,7 @@ class input_phase {
   input_phase& operator=(const input_phase&) = delete;
 
   const pool_layout<Real> layout;
-  std::unique_ptr<objective<Real>> goal;
+  std::unique_ptr<objective<Real>> scorer;
   const typename objective<Real>::needs needs;
   batches order;
   buffer<Real> weights;
@@ -44,14 +45,14 @@ class input_phase {
   /// Takes the copies on to the state's present rows and errors, which `fresh` was made for.
   void retarget(std::unique_ptr<objective<Real>> fresh, std::size_t batch) {
     cut_batches(batch);
-    std::ranges::copy(goal->parameters(), fresh->parameters().begin());
-    goal = std::move(fresh);
+    std::ranges::copy(scorer->parameters(), fresh->parameters().begin());
+    scorer = std::move(fresh);
   }
 
   /// Adds the batch's share to `scores`, and sets the gradient.
   void evaluate(std::size_t batch) {
     const auto rate = [&] {
-      goal->score(sums.data() + layout.parameters, order.rows_in(batch), scores);
+      scorer->score(sums.data() + layout.parameters, order.rows_in(batch), scores);
     };
     if (needs.two_passes) {
       pass(batch, true, false);
@@ -62,7 +63,7 @@ class input_phase {
     pass(batch, true, true);
     rate();
     for (std::size_t c = 0; c < scores.size(); ++c) {
-      const auto factor = static_cast<Real>(goal->slope_factor(c));
+      const auto factor = static_cast<Real>(scorer->slope_factor(c));
       if (factor == 1) continue;
       const affine<Real> gradient = layout.weights_of(layout.copies[c], sums.data());
       scale(state_.set(), gradient.weights, factor);
@@ -125,10 +126,10 @@ class input_phase {
         for (const auto& call : layout.calls) call.applied->forward(activation_of(call));
       }
       const pool_tile<Real> part{rows, read, values, spare};
-      if (measure) goal->measure(part, partial + layout.parameters);
+      if (measure) scorer->measure(part, partial + layout.parameters);
       if (!differentiate) return;
 
-      const tile<const Real> seeds = goal->seeds(part, seed_room, partial + layout.parameters);
+      const tile<const Real> seeds = scorer->seeds(part, seed_room, partial + layout.parameters);
       for (const auto& call : layout.calls)
         call.applied->backward(activation_of(call), slice(seeds, call.values),
                                slice(net_seeds, call.net));

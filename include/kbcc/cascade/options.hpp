@@ -7,6 +7,8 @@
 #include <kbcc/cascade/course.hpp>
 #include <kbcc/cascade/pool.hpp>
 #include <kbcc/cascade/solver/concept.hpp>
+#include <kbcc/detail/option_checks.hpp>
+#include <kbcc/detail/policy.hpp>
 #include <kbcc/loss/squared_error.hpp>
 #include <kbcc/network/layered.hpp>
 

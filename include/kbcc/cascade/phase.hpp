@@ -4,7 +4,7 @@
 #include <cstddef>
 
 #include <kbcc/detail/archive.hpp>
-#include <kbcc/detail/policy.hpp>
+#include <kbcc/detail/option_checks.hpp>
 
 namespace kbcc {
 

@@ -14,6 +14,9 @@
 #include <kbcc/cascade/input_phase.hpp>
 #include <kbcc/cascade/phase.hpp>
 #include <kbcc/cascade/score/scaled_covariance.hpp>
+#include <kbcc/detail/finite.hpp>
+#include <kbcc/detail/option_checks.hpp>
+#include <kbcc/detail/policy.hpp>
 #include <kbcc/optimizer/quickprop.hpp>
 #include <kbcc/training/bias_term.hpp>
 #include <kbcc/training/optimizer_state.hpp>
@@ -84,9 +87,9 @@ class candidate_pool {
         phase_(options_.candidates, state, options_.descendant_factor, options_.batch,
                [&](const auto& layout) { return make_objective(options_.score, state, layout); }),
         memory_(options_.optimizer, phase_.weights.size()),
-        own_memory_(options_.optimizer, phase_.goal->parameters().size()),
+        own_memory_(options_.optimizer, phase_.scorer->parameters().size()),
         revision_(state.revision) {
-    phase_.goal->fix(own_memory_.fixed);
+    phase_.scorer->fix(own_memory_.fixed);
     for (const auto& each : phase_.layout.copies) {
       mask(each);
       detail::grouped_weights<Real> matrix{phase_.layout.weights_of(each, phase_.weights.data()),
@@ -104,7 +107,7 @@ class candidate_pool {
   void epoch() {
     if (revision_ != state_.revision) {
       phase_.retarget(make_objective(options_.score, state_, phase_.layout), options_.batch);
-      phase_.goal->fix(own_memory_.fixed = {});
+      phase_.scorer->fix(own_memory_.fixed = {});
       revision_ = state_.revision;
     }
     const detail::flush_denormals scope;
@@ -154,16 +157,16 @@ class candidate_pool {
     detail::copy(weights, frozen.map());
     block<Real> output =
         state_.net.output_block().reading({0, state_.frozen_columns() + winner.values.count});
-    phase_.goal->connect(copy, output, state_.random);
+    phase_.scorer->connect(copy, output, state_.random);
     state_.install(std::move(frozen), std::move(output));
     return {std::string(entry.function->name()), entry.is_source(), winner.values.count,
             winner.entry, phase_.scores[copy]};
   }
 
   void exchange(detail::archive& io) {
-    std::span<Real> own = phase_.goal->parameters();
-    io(phase_.weights, phase_.sums, phase_.scores, own, *phase_.goal, memory_, own_memory_, epochs_,
-       pending_rows_, revision_);
+    std::span<Real> own = phase_.scorer->parameters();
+    io(phase_.weights, phase_.sums, phase_.scores, own, *phase_.scorer, memory_, own_memory_,
+       epochs_, pending_rows_, revision_);
     if (revision_ == state_.revision) io(phase_.order);
   }
 
@@ -195,7 +198,7 @@ class candidate_pool {
     const double scale = 1 / static_cast<double>(phase_.order.size() * fan_in);
     memory_.step(options_.optimizer, state_.set(), phase_.weights, phase_.sums.data(), scale,
                  progress);
-    if (const std::span<Real> own = phase_.goal->parameters(); !own.empty())
+    if (const std::span<Real> own = phase_.scorer->parameters(); !own.empty())
       own_memory_.step(options_.optimizer, state_.set(), own,
                        phase_.sums.data() + phase_.weights.size(), scale, progress);
   }

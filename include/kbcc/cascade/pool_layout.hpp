@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <kbcc/cascade/candidate.hpp>
+#include <kbcc/detail/option_checks.hpp>
 #include <kbcc/network/network.hpp>
 
 namespace kbcc::detail {

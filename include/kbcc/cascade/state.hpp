@@ -5,6 +5,7 @@
 #include <span>
 #include <utility>
 
+#include <kbcc/detail/products.hpp>
 #include <kbcc/training/fixed_weights.hpp>
 #include <kbcc/training/network_error.hpp>
 

@@ -8,7 +8,7 @@
 #include <numbers>
 
 #include <kbcc/data/dataset.hpp>
-#include <kbcc/detail/policy.hpp>
+#include <kbcc/detail/option_checks.hpp>
 
 namespace kbcc {
 namespace detail {

@@ -10,6 +10,7 @@
 #include <numbers>
 
 #include <kbcc/data/problems.hpp>
+#include <kbcc/detail/option_checks.hpp>
 #include <kbcc/random.hpp>
 
 namespace kbcc {

@@ -4,8 +4,8 @@
 #include <cstddef>
 #include <vector>
 
-#include <kbcc/detail/affine.hpp>
 #include <kbcc/detail/cholesky.hpp>
+#include <kbcc/detail/dots.hpp>
 
 namespace kbcc::detail {
 

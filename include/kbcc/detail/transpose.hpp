@@ -5,10 +5,8 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
-#include <string_view>
 #include <utility>
 
-#include <kbcc/error.hpp>
 #include <kbcc/math/elementwise.hpp>
 
 namespace kbcc::detail {
@@ -108,23 +106,6 @@ void copy_row(instruction_set set, const Real* from, std::size_t count, Real* to
                             if (i < size) std::copy(in + i, in + size, out + i);
                           };
   dispatch<Real>(set, kernel, from, count, to);
-}
-
-template <real Real>
-[[noreturn]] void fail_not_finite(std::string_view what, std::size_t row, std::size_t column,
-                                  Real value) {
-  fail(what, ": row ", row + 1, ", column ", column + 1, " is ", value, ", not a finite ",
-       sizeof(Real) == 4 ? "float" : "double");
-}
-
-/// Names the first NaN or infinity in a tile that starts at the user's row `first_row`.
-template <real Real>
-void check_finite(instruction_set set, const tile<const Real>& values, std::size_t first_row,
-                  std::string_view what) {
-  if (all_finite(set, values)) return;
-  for (std::size_t r = 0; r < values.rows; ++r)
-    for (std::size_t c = 0; c < values.columns; ++c)
-      if (!is_finite(values(r, c))) fail_not_finite(what, first_row + r, c, values(r, c));
 }
 
 }  // namespace kbcc::detail

@@ -19,11 +19,7 @@ template <real Real>
 outcome<Real> exact_or_search(session<Real>& run, const table& rows,
                               outcome<Real> (*exact)(session<Real>&, const dataset<Real>&),
                               outcome<Real> (*search)(session<Real>&)) {
-  if (!run.options.exact) {
-    if (!calls_for_exact(run.task)) return search(run);
-    run.summary.notes.emplace_back(
-        "The table is too small to hold rows out, so every row was learned.");
-  }
+  if (!choose_exact(run)) return search(run);
   return learn_exactly(run, rows,
                        [&](const dataset<Real>& distinct) { return exact(run, distinct); });
 }

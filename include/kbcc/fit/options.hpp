@@ -10,6 +10,7 @@
 
 #include <kbcc/bias/all.hpp>
 #include <kbcc/cascade/candidate.hpp>
+#include <kbcc/detail/option_checks.hpp>
 #include <kbcc/executor.hpp>
 #include <kbcc/network/model.hpp>
 #include <kbcc/training/observer.hpp>

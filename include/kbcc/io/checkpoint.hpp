@@ -16,6 +16,7 @@
 
 #include <kbcc/data/dataset.hpp>
 #include <kbcc/detail/archive.hpp>
+#include <kbcc/detail/policy.hpp>
 #include <kbcc/io/json.hpp>
 
 namespace kbcc {

@@ -3,7 +3,6 @@
 #include <concepts>
 #include <variant>
 
-#include <kbcc/detail/policy.hpp>
 #include <kbcc/math/elementwise.hpp>
 #include <kbcc/network/function.hpp>
 

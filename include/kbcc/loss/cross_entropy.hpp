@@ -11,7 +11,7 @@ namespace kbcc::loss {
 struct cross_entropy {
   template <real Real>
   void validate_output(const function<Real>& output) const {
-    if (output->kind() != function_kind::softmax && !output->form())
+    if (!output.gives_probabilities())
       detail::fail("cross-entropy needs sigmoid, tanh or softmax outputs, not ", output->name());
   }
 

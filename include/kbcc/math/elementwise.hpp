@@ -137,16 +137,6 @@ tile<const Real> repeated(tile<const Real> column, std::size_t count) {
   return {column.data, 0, count, column.rows};
 }
 
-/// Looks at the exponent bits, which -ffast-math leaves alone.
-template <real Real>
-bool all_finite(instruction_set set, const tile<const Real>& values) {
-  const auto is_special = []<vector_lanes T>(const T& x) __attribute__((always_inline)) {
-    const auto exponent = reinterpret_cast<typename T::bits>(x.v) & exponent_mask<Real>;
-    return std::array{select(typename T::mask(exponent == exponent_mask<Real>), T(1), T(0))};
-  };
-  return totals<1>(set, is_special, values)[0] == 0;
-}
-
 template <real Real>
 void scale(instruction_set set, const tile<Real>& values, Real factor) {
   elementwise(set, [factor](auto& x) __attribute__((always_inline)) { x *= factor; }, values);

@@ -17,18 +17,16 @@ goal goal_to_keep(const problem<Real>& task) {
   const function<Real>& output = task.start.output_block().function();
   const logistic_form range = output.range();
   const auto at_an_end = [&](Real t) { return t == range.low || t == range.high; };
-  if (gives_probabilities(output) && std::ranges::all_of(task.data.targets.storage(), at_an_end))
+  if (output.gives_probabilities() && std::ranges::all_of(task.data.targets.storage(), at_an_end))
     return {.rule = victory::score_threshold};
   return exact_goal(task);
 }
 
 template <real Real>
 descent<Real> shrink(session<Real>& run, const table& rows, const minimize_options<Real>& options) {
-  if (!options.exact && !calls_for_exact(run.task))
+  if (!choose_exact(run))
     return held_out_search<Real>(run, options).find(was_trained_on(rows, run));
-  if (!options.exact)
-    run.summary.notes.emplace_back(
-        "The table is too small to hold rows out, so every row was learned.");
+
   descent<Real> found;
   const auto search = [&](const dataset<Real>& distinct) {
     found = solved_search<Real>(run, options, distinct, goal_to_keep(run.task)).find();

@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include <kbcc/detail/option_checks.hpp>
+#include <kbcc/detail/policy.hpp>
 #include <kbcc/fit/options.hpp>
 
 namespace kbcc {

@@ -14,7 +14,7 @@ namespace detail {
 /// Whether `range()` is truly that of the function's values.
 template <real Real>
 bool has_known_range(const function<Real>& applied) {
-  if (applied->form() || applied->kind() == function_kind::softmax) return true;
+  if (applied.gives_probabilities()) return true;
   return is_unit<unit::fann>(applied) && unit::fann(applied->parameters()).is_from_0_to_1();
 }
 

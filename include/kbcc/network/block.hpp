@@ -6,7 +6,7 @@
 
 #include <kbcc/detail/affine.hpp>
 #include <kbcc/detail/buffer.hpp>
-#include <kbcc/detail/policy.hpp>
+#include <kbcc/detail/option_checks.hpp>
 #include <kbcc/limits.hpp>
 #include <kbcc/network/function.hpp>
 #include <kbcc/random.hpp>

@@ -8,7 +8,7 @@
 #include <span>
 #include <utility>
 
-#include <kbcc/detail/policy.hpp>
+#include <kbcc/detail/option_checks.hpp>
 #include <kbcc/limits.hpp>
 #include <kbcc/network/function.hpp>
 

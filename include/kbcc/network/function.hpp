@@ -37,6 +37,11 @@ class function {
   [[nodiscard]] std::size_t outputs_for(std::size_t width) const {
     return shared_->kind() == function_kind::source ? shared_->outputs() : width;
   }
+  /// Whether it is a sigmoid or a softmax, whose values keep to `range()`.
+  [[nodiscard]] bool gives_probabilities() const {
+    return shared_->form() || shared_->kind() == function_kind::softmax;
+  }
+
   /// The values that stand for false and true: the ends of a sigmoid, and otherwise 0 and 1.
   [[nodiscard]] logistic_form range() const { return shared_->form().value_or(logistic_form{}); }
 

@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include <kbcc/detail/option_checks.hpp>
 #include <kbcc/network/block.hpp>
 
 namespace kbcc::detail {

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include <kbcc/detail/option_checks.hpp>
 #include <kbcc/network/network.hpp>
 
 namespace kbcc {

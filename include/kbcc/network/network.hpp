@@ -8,6 +8,7 @@
 #include <kbcc/data/row_reader.hpp>
 #include <kbcc/detail/callback.hpp>
 #include <kbcc/detail/denormals.hpp>
+#include <kbcc/detail/finite.hpp>
 #include <kbcc/detail/transpose.hpp>
 #include <kbcc/network/graph.hpp>
 #include <kbcc/network/pass.hpp>

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 
+#include <kbcc/detail/products.hpp>
 #include <kbcc/network/graph.hpp>
 
 namespace kbcc::detail {

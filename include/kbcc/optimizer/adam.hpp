@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include <kbcc/detail/option_checks.hpp>
 #include <kbcc/optimizer/concept.hpp>
 
 namespace kbcc::optimizer {

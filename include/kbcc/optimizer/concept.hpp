@@ -4,7 +4,6 @@
 #include <cstddef>
 #include <variant>
 
-#include <kbcc/detail/policy.hpp>
 #include <kbcc/math/functions.hpp>
 
 namespace kbcc {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <kbcc/detail/option_checks.hpp>
 #include <kbcc/optimizer/concept.hpp>
 
 namespace kbcc::optimizer {

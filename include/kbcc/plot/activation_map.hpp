@@ -11,6 +11,7 @@
 #include <vector>
 
 #include <kbcc/data/dataset.hpp>
+#include <kbcc/detail/option_checks.hpp>
 #include <kbcc/network/network.hpp>
 #include <kbcc/plot/detail/label.hpp>
 #include <kbcc/plot/svg.hpp>

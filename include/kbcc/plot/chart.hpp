@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include <kbcc/detail/option_checks.hpp>
 #include <kbcc/plot/detail/label.hpp>
 #include <kbcc/plot/svg.hpp>
 

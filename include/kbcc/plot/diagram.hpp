@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include <kbcc/detail/option_checks.hpp>
 #include <kbcc/plot/detail/label.hpp>
 #include <kbcc/plot/detail/outline.hpp>
 #include <kbcc/plot/svg.hpp>

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <kbcc/detail/option_checks.hpp>
+
 // Every figure is a string that holds one <svg> element. It has no ids, style sheet or script, so
 // it is a whole file, and any number can stand in one HTML page.
 
@@ -11,8 +13,6 @@
 #include <string>
 #include <string_view>
 #include <vector>
-
-#include <kbcc/detail/policy.hpp>
 
 namespace kbcc::plot {
 

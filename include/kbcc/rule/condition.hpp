@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include <kbcc/detail/policy.hpp>
+#include <kbcc/detail/option_checks.hpp>
 #include <kbcc/limits.hpp>
 
 namespace kbcc::rule {

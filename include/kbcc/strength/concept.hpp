@@ -3,8 +3,6 @@
 #include <concepts>
 #include <variant>
 
-#include <kbcc/detail/policy.hpp>
-
 namespace kbcc {
 
 /// What a schedule knows at the end of an epoch.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <kbcc/detail/option_checks.hpp>
 #include <kbcc/strength/concept.hpp>
 
 namespace kbcc::strength {

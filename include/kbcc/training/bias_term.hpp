@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include <kbcc/detail/policy.hpp>
 #include <kbcc/training/group_sizes.hpp>
 
 namespace kbcc::detail {

@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include <kbcc/data/dataset_view.hpp>
-#include <kbcc/detail/transpose.hpp>
+#include <kbcc/detail/finite.hpp>
 #include <kbcc/network/network.hpp>
 
 namespace kbcc::detail {

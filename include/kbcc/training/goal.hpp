@@ -7,7 +7,7 @@
 
 #include <kbcc/data/dataset_view.hpp>
 #include <kbcc/detail/archive.hpp>
-#include <kbcc/detail/policy.hpp>
+#include <kbcc/detail/option_checks.hpp>
 #include <kbcc/network/function.hpp>
 
 namespace kbcc {
@@ -41,8 +41,7 @@ class goal_test {
   template <real Real>
   goal_test(const goal& wanted, const function<Real>& output) : rule_(wanted.rule) {
     if (rule_ == victory::automatic)
-      rule_ = output->form() || output->kind() == function_kind::softmax ? victory::score_threshold
-                                                                         : victory::error_index;
+      rule_ = output.gives_probabilities() ? victory::score_threshold : victory::error_index;
     tolerance_ = wanted.score_threshold * (output.range().high - output.range().low);
   }
 

@@ -7,6 +7,7 @@
 
 #include <kbcc/detail/buffer.hpp>
 #include <kbcc/detail/dots.hpp>
+#include <kbcc/detail/transpose.hpp>
 #include <kbcc/training/weight_groups.hpp>
 
 namespace kbcc::detail {

@@ -8,6 +8,7 @@
 
 #include <kbcc/detail/archive.hpp>
 #include <kbcc/detail/callback.hpp>
+#include <kbcc/detail/finite.hpp>
 #include <kbcc/network/network.hpp>
 
 namespace kbcc::detail {

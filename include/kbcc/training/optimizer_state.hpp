@@ -6,6 +6,7 @@
 #include <utility>
 
 #include <kbcc/detail/buffer.hpp>
+#include <kbcc/detail/policy.hpp>
 #include <kbcc/math/elementwise.hpp>
 #include <kbcc/optimizer/concept.hpp>
 #include <kbcc/training/fixed_weights.hpp>

@@ -7,6 +7,8 @@
 #include <optional>
 #include <span>
 
+#include <kbcc/detail/option_checks.hpp>
+#include <kbcc/detail/policy.hpp>
 #include <kbcc/loss/concept.hpp>
 #include <kbcc/training/goal.hpp>
 #include <kbcc/training/result.hpp>
@@ -17,8 +19,7 @@ namespace kbcc::detail {
 template <real Real>
 void check_target_row(const function<Real>& output, std::span<const Real> targets,
                       std::size_t row) {
-  const bool softmax = output->kind() == function_kind::softmax;
-  if (!softmax && !output->form()) return;
+  if (!output.gives_probabilities()) return;
   const logistic_form range = output.range();
   double sum = 0;
   for (std::size_t o = 0; o < targets.size(); ++o) {
@@ -27,7 +28,7 @@ void check_target_row(const function<Real>& output, std::span<const Real> target
            range.low, " to ", range.high, " of ", output->name(), " outputs");
     sum += targets[o];
   }
-  if (softmax && std::abs(sum - 1) > 1e-3)
+  if (output->kind() == function_kind::softmax && std::abs(sum - 1) > 1e-3)
     fail("targets: row ", row + 1, " adds up to ", sum, ", but softmax outputs add up to 1");
 }
 

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <span>
 
+#include <kbcc/detail/option_checks.hpp>
 #include <kbcc/network/network.hpp>
 #include <kbcc/training/fixed_weights.hpp>
 

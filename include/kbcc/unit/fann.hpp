@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <vector>
 
-#include <kbcc/detail/policy.hpp>
+#include <kbcc/detail/option_checks.hpp>
 #include <kbcc/unit/concept.hpp>
 
 namespace kbcc::unit {

@@ -4,6 +4,7 @@
 #include <cstddef>
 
 #include <kbcc/cascade/score/concept.hpp>
+#include <kbcc/detail/option_checks.hpp>
 
 namespace kbcc::score {
 

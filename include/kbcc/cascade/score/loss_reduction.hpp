@@ -5,6 +5,8 @@
 #include <vector>
 
 #include <kbcc/cascade/score/concept.hpp>
+#include <kbcc/detail/option_checks.hpp>
+#include <kbcc/detail/products.hpp>
 
 namespace kbcc::score {
 

@@ -7,6 +7,8 @@
 #include <kbcc/cascade/residuals.hpp>
 #include <kbcc/cascade/score/concept.hpp>
 #include <kbcc/detail/gram.hpp>
+#include <kbcc/detail/option_checks.hpp>
+#include <kbcc/detail/products.hpp>
 
 namespace kbcc::score {
 

@@ -7,6 +7,7 @@
 #include <variant>
 
 #include <kbcc/cascade/state.hpp>
+#include <kbcc/detail/policy.hpp>
 #include <kbcc/training/optimizer_state.hpp>
 
 namespace kbcc {

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include <kbcc/cascade/solver/trial_steps.hpp>
+#include <kbcc/detail/option_checks.hpp>
 
 namespace kbcc::solver {
 

@@ -8,6 +8,8 @@
 #include <kbcc/cascade/solver/trial_steps.hpp>
 #include <kbcc/detail/cholesky.hpp>
 #include <kbcc/detail/gram.hpp>
+#include <kbcc/detail/option_checks.hpp>
+#include <kbcc/unit/linear.hpp>
 
 namespace kbcc::solver {
 
@@ -27,7 +29,7 @@ struct newton {
           shape_(state.net.output_block().shape()),
           gram_{shape_.reads},
           // Linear outputs all have the same curvature.
-          matrices_(state.error.output()->name() == "linear" ? 1 : shape_.width) {
+          matrices_(detail::is_unit<unit::linear>(state.error.output()) ? 1 : shape_.width) {
       if (state.error.output()->kind() == function_kind::softmax)
         detail::fail("Newton's method treats each output alone: use solver::lbfgs for a softmax");
       detail::check_count("the size of Newton's matrices", matrices_ * gram_.size(),

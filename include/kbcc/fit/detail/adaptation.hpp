@@ -124,9 +124,7 @@ lineage<Real> adapt(session<Real>& run, lineage<Real> grown, const rows_of<Real>
   std::get<optimizer::adam>(settings.optimizer).rate = 0.02;
   settings.frozen_blocks = map_trains ? output - 1 : output;
   settings.anchor = std::move(holds);
-  any_backprop_trainer<Real> trainer(net, rows, settings);
-  trainer.train(run.watcher());
-  grown.net = trainer.network();
+  grown.net = trained(run, net, rows, settings);
   return grown;
 }
 

@@ -39,6 +39,15 @@ bool calls_for_exact(const problem<Real>& task) {
   return rows < (task.classifies() ? 10U : 5U) || lone_classes || is_truth_table(task);
 }
 
+/// Whether every row is to be learned: as asked, or because nothing else can be done.
+template <real Real>
+bool choose_exact(session<Real>& run) {
+  if (run.options.exact || !calls_for_exact(run.task)) return run.options.exact;
+  run.summary.notes.emplace_back(
+      "The table is too small to hold rows out, so every row was learned.");
+  return true;
+}
+
 /// Rows as sparse as the two spirals' cannot be predicted from each other, and yet have structure.
 /// It shows in their needing far fewer units to learn than the same rows with shuffled classes.
 template <real Real>

@@ -108,14 +108,20 @@ typename any_backprop_trainer<Real>::options settling(session<Real>& run, const 
   return settings;
 }
 
+template <real Real>
+network<Real> trained(session<Real>& run, network<Real> net, const rows_of<Real>& rows,
+                      const typename any_backprop_trainer<Real>::options& settings) {
+  if (run.interruption()) return net;
+  any_backprop_trainer<Real> trainer(std::move(net), rows, settings);
+  trainer.train(run.watcher());
+  return trainer.network();
+}
+
 /// Lets the blocks adjust to each other. Frozen ones alone lose to an ordinary network on tables.
 template <real Real>
 lineage<Real> settle(session<Real>& run, lineage<Real> grown, const rows_of<Real>& rows,
                      const restraint& held, double effort) {
-  any_backprop_trainer<Real> trainer(grown.net, rows,
-                                     settling(run, grown.net, rows.rows(), held, effort));
-  trainer.train(run.watcher());
-  grown.net = trainer.network();
+  grown.net = trained(run, grown.net, rows, settling(run, grown.net, rows.rows(), held, effort));
   return grown;
 }
 

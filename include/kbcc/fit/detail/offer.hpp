@@ -59,8 +59,7 @@ struct offer {
         map_trains(as_network(source) && as_network(source)->encoding()) {
     const network_source<Real>* nested = as_network(source);
     const bool squashed =
-        nested && (nested->network()->output_block().function()->form() ||
-                   nested->network()->output_block().function()->kind() == function_kind::softmax);
+        nested && nested->network()->output_block().function().gives_probabilities();
     if (squashed) {
       // Net inputs keep how sure the source is, which a saturated output has lost.
       refeed(function<Real>(

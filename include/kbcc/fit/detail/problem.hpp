@@ -114,8 +114,7 @@ problem<Real> pose(inferred_encoding inferred, network<Real> start, encoded_rows
                    bool paper) {
   const function<Real> output = start.output_block().function();
   const bool classes = inferred.encoding.task() == task::classify;
-  const bool likelihood =
-      classes && !paper && (output->form() || output->kind() == function_kind::softmax);
+  const bool likelihood = classes && !paper && output.gives_probabilities();
   if (classes) map_classes(encoded.data, output);
   add_notes(inferred.notes, encoded.notes);
   return {std::move(inferred.encoding),

@@ -14,9 +14,11 @@
 #include <kbcc/cascade/solver/lbfgs.hpp>
 #include <kbcc/cascade/solver/newton.hpp>
 #include <kbcc/cascade/trainer.hpp>
+#include <kbcc/detail/policy.hpp>
 #include <kbcc/fit/detail/problem.hpp>
 #include <kbcc/fit/fitted.hpp>
 #include <kbcc/optimizer/all.hpp>
+#include <kbcc/strength/all.hpp>
 
 namespace kbcc::detail {
 
@@ -29,7 +31,8 @@ using any_cascade_trainer = cascade_trainer<
         optimizer::any, bias::any>,
     std::variant<optimizer::quickprop, solver::newton, solver::lbfgs>, loss::any, bias::any>;
 template <real Real>
-using any_backprop_trainer = backprop_trainer<Real, bias::any, optimizer::any, loss::any>;
+using any_backprop_trainer =
+    backprop_trainer<Real, bias::any, optimizer::any, loss::any, strength::any>;
 
 /// The strength at which a shape pulls so hard on a small weight.
 template <bias_policy Chosen>

@@ -10,11 +10,6 @@
 
 namespace kbcc::detail {
 
-template <real Real>
-bool gives_probabilities(const function<Real>& output) {
-  return output->form() || output->kind() == function_kind::softmax;
-}
-
 /// The rows, and made-up ones that lie between and around them, answered by a large network. They
 /// show a small network where the large one draws its borders, which the rows alone leave open.
 template <real Real>

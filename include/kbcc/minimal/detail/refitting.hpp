@@ -21,7 +21,7 @@ class refitting {
 
   /// From now on, whatever learns `rows` imitates `teacher`. The rows must stay where they are.
   void teach(const dataset_view<Real>& rows, const network<Real>& teacher) {
-    if (run_.task.classifies() && gives_probabilities(teacher.output_block().function()))
+    if (run_.task.classifies() && teacher.output_block().function().gives_probabilities())
       lessons_.emplace(&rows, with_imitations(rows, teacher, run_.next_seed(), run_.where().set));
   }
 
@@ -69,13 +69,13 @@ class refitting {
   }
 
   /// A small network is cheaper to train, and harder, so it gets more steps.
-  typename scheduled_trainer<Real>::options settings(const network<Real>& net,
-                                                     const dataset_view<Real>& rows,
-                                                     double effort) {
+  typename any_backprop_trainer<Real>::options settings(const network<Real>& net,
+                                                        const dataset_view<Real>& rows,
+                                                        double effort) {
     const bool imitates = !lessons_.empty();
     const double share = 1500 / static_cast<double>(net.weight_count());
-    auto chosen = scheduled(run_, net, rows.rows(), {.decay = imitates ? 0.01 : 0},
-                            effort * std::clamp(share, 0.5, imitates ? 2.0 : 12.0));
+    auto chosen = settling(run_, net, rows.rows(), {.decay = imitates ? 0.01 : 0},
+                           effort * std::clamp(share, 0.5, imitates ? 2.0 : 12.0));
     std::get<optimizer::adam>(chosen.optimizer).rate *= imitates ? 1.5 : 0.4;
     return chosen;
   }

@@ -15,13 +15,8 @@
 #include <kbcc/fit/detail/moves.hpp>
 #include <kbcc/minimal/detail/elimination.hpp>
 #include <kbcc/minimal/options.hpp>
-#include <kbcc/strength/all.hpp>
 
 namespace kbcc::detail {
-
-template <real Real>
-using scheduled_trainer =
-    backprop_trainer<Real, bias::any, optimizer::any, loss::any, strength::any>;
 
 /// A path in the making.
 template <real Real>
@@ -63,32 +58,6 @@ std::size_t next_size(const network<Real>& net, std::size_t units,
   for (const std::size_t stop : {wanted.value_or(0), of_sources})
     if (stop < units) next = std::max(next, stop);
   return next;
-}
-
-/// `settling`, for a trainer that has a schedule.
-template <real Real>
-typename scheduled_trainer<Real>::options scheduled(session<Real>& run, const network<Real>& net,
-                                                    std::size_t rows, const restraint& held,
-                                                    double effort) {
-  const auto usual = settling(run, net, rows, held, effort);
-  return {.optimizer = usual.optimizer,
-          .bias = usual.bias,
-          .loss = usual.loss,
-          .batch = usual.batch,
-          .input_noise = usual.input_noise,
-          .stop_when_solved = false,
-          .max_epochs = usual.max_epochs,
-          .seed = usual.seed,
-          .execution = usual.execution};
-}
-
-template <real Real>
-network<Real> trained(session<Real>& run, network<Real> net, const rows_of<Real>& rows,
-                      const typename scheduled_trainer<Real>::options& settings) {
-  if (run.interruption()) return net;
-  scheduled_trainer<Real> trainer(std::move(net), rows, settings);
-  trainer.train(run.watcher());
-  return trainer.network();
 }
 
 /// The same network with new weights, but for those that feed a source what it expects.

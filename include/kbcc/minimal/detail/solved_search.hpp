@@ -69,9 +69,9 @@ class solved_search {
 
   /// A small table takes whole batches and long strides, and Adam's short memory keeps the strides
   /// long on a plateau.
-  typename scheduled_trainer<Real>::options settings(const network<Real>& net, double effort,
-                                                     double pace) {
-    auto chosen = scheduled(run_, net, rows_.rows(), {.decay = 0}, 4 * effort);
+  typename any_backprop_trainer<Real>::options settings(const network<Real>& net, double effort,
+                                                        double pace) {
+    auto chosen = settling(run_, net, rows_.rows(), {.decay = 0}, 4 * effort);
     auto& adam = std::get<optimizer::adam>(chosen.optimizer);
     if (rows_.rows() <= tile_rows) {
       const auto units = static_cast<double>(std::max<std::size_t>(net.hidden_units(), 16));
