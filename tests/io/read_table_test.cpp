@@ -135,6 +135,53 @@ TEST_CASE("any text gives a table or a kbcc::error") {
   CHECK(tables > 500);
 }
 
+TEST_CASE("a text read in pieces gives the same table or error as a whole one") {
+  const auto read = [](const std::string& text, std::size_t bytes) -> std::string {
+    try {
+      const kbcc::table data = kbcc::detail::any_table({text, "table", bytes});
+      std::string all = data.name(0);
+      for (std::size_t row = 0; row < data.rows(); ++row)
+        all += data.place(row) + data.text(row, 0) + data.text(row, data.columns() - 1);
+      return all;
+    } catch (const kbcc::error& error) {
+      return error.what();
+    }
+  };
+  const std::vector<std::string> rows{
+      "1.5,x\n", "2,\"a\r\n\"\"b\"\"\"\r\n", "3,\u00e9\r", "\n", ",\n", "# remark\n"};
+  std::mt19937 random(1);
+  for (const std::string ending : {"", "4,z", "5,\"open\n6,y\n", "7\n", "8,\xE9\n"}) {
+    std::string text = "\xEF\xBB\xBFn,t\n", fann = "400 3 3\r\n";
+    for (int i = 0; i < 800; ++i) {
+      text += rows[random() % rows.size()];
+      fann += std::to_string(random() % 999) + " 0.5 7\r\n";
+    }
+    for (const std::string& each : {text + ending, fann + ending, "600 2 2" + fann.substr(7)})
+      for (const std::size_t bytes : {1U, 2U, 7U, 64U, 1000U})
+        CHECK(read(each, bytes) == read(each, 1 << 20));
+  }
+}
+
+TEST_CASE("a column gives back exactly what it was given, however it stores it") {
+  std::mt19937 random(1);
+  const auto decimal = [&] {
+    return std::stod(std::to_string(static_cast<int>(random() % 199999999) - 99999999) + "e-" +
+                     std::to_string(random() % 16));
+  };
+  std::vector<double> values;
+  for (int i = 0; i < 20000; ++i) values.push_back(decimal());
+  for (const double odd : {0.0, 134217727.0, -134217728.0, 1e-16, 5e-324, 1e308, 0.1 + 0.2})
+    for (int i = 0; i < 16384; ++i)
+      values.push_back(i == 9000  ? odd
+                       : i < 5000 ? static_cast<float>(i)
+                                  : static_cast<float>(decimal()));
+  kbcc::table data;
+  data.add_column("x", values);
+  std::size_t wrong = 0;
+  for (std::size_t row = 0; row < values.size(); ++row) wrong += data.number(row, 0) != values[row];
+  CHECK(wrong == 0);
+}
+
 TEST_CASE("a written cell stays text") {
   CHECK(kbcc::csv_cell("-1.5e3") == "-1.5e3");
   CHECK(kbcc::csv_cell("-") == "-");

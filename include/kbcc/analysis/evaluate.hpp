@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -55,23 +56,30 @@ class evaluator {
   void add(const model<Real>& trained, const table& given) {
     encoding how = trained.encoding();
     how.classes = names_.classes;
-    add(trained, encode<Real>(how, given));
+    const matched_table matched(how, given, true);
+    target_rows truth(how, matched.data, matched.columns);
+    input_encoder encoder(how, matched.data, matched.columns);
+    const std::size_t width = how.network_inputs(), step = (1U << 18) / (width + 1) + 64;
+    const index_list shared = shared_classes(trained.classes());
+    xt::xtensor<Real, 2> inputs;
+    for (std::size_t first = 0; first < truth.rows.size(); first += step) {
+      const std::size_t count = std::min(step, truth.rows.size() - first);
+      inputs.resize({count, width});
+      encoder.write(std::span(truth.rows).subspan(first, count), inputs.data());
+      const auto answers = trained.answer_encoded(
+          inputs, how.classes.empty() ? answer_kind::prediction : answer_kind::probabilities);
+      for (std::size_t r = 0; r < count; ++r) add_row(truth, first + r, &answers(r, 0), shared);
+    }
+    encoder.add_notes(truth.notes);
+    result_.notes.insert(result_.notes.end(), truth.notes.begin(), truth.notes.end());
   }
 
-  /// The rows' `class_of` counts among the classes of `names`.
-  template <real Real>
-  void add(const model<Real>& trained, const encoded_rows<Real>& rows) {
-    result_.notes.insert(result_.notes.end(), rows.notes.begin(), rows.notes.end());
-    if (result_.task == task::classify) return add_classes(trained, rows);
-    const auto predicted = trained.answer_encoded(rows.data.inputs, answer_kind::prediction);
-    for (std::size_t r = 0; r < rows.data.rows(); ++r) {
-      ++result_.rows;
-      for (std::size_t o = 0; o < spreads_.size(); ++o) {
-        const scaling& scale = trained.encoding().targets[o].scale;
-        const double truth = scale.centre + scale.spread * rows.data.targets(r, o);
-        spreads_[o].add(truth, predicted(r, o), result_.rows);
-      }
-    }
+  /// `answers` has the predictions or the probabilities for every row of the table.
+  void add(const target_rows& truth, const xt::xtensor<double, 2>& answers) {
+    const index_list shared = shared_classes(truth.how.classes);
+    for (std::size_t r = 0; r < truth.rows.size(); ++r)
+      add_row(truth, r, &answers(truth.rows[r], 0), shared);
+    result_.notes.insert(result_.notes.end(), truth.notes.begin(), truth.notes.end());
   }
 
   [[nodiscard]] evaluation result() const {
@@ -103,26 +111,30 @@ class evaluator {
     }
   };
 
-  template <real Real>
-  void add_classes(const model<Real>& trained, const encoded_rows<Real>& rows) {
-    const auto shares = trained.answer_encoded(rows.data.inputs, answer_kind::probabilities);
-    const std::size_t count = shares.shape(1);
-    std::vector<std::size_t> shared;  // the index in `names_` of each of the model's classes
-    for (const std::string& label : trained.classes())
+  /// The index in `names_` of each of a model's classes.
+  [[nodiscard]] index_list shared_classes(const std::vector<std::string>& classes) const {
+    index_list shared;
+    for (const std::string& label : classes)
       shared.push_back(static_cast<std::size_t>(std::ranges::find(names_.classes, label) -
                                                 names_.classes.begin()));
-    for (std::size_t r = 0; r < rows.data.rows(); ++r) {
-      const double* const row = shares.data() + r * count;
-      const std::size_t predicted =
-          shared[static_cast<std::size_t>(std::max_element(row, row + count) - row)];
-      const std::size_t truth = rows.class_of[r];
-      const auto own = std::ranges::find(shared, truth);
-      ++result_.rows;
-      ++result_.confusion[truth].at(predicted);
-      result_.accuracy += truth == predicted ? 1 : 0;
-      result_.log_loss -=
-          std::log(std::max(own == shared.end() ? 0 : row[own - shared.begin()], 1e-15));
-    }
+    return shared;
+  }
+
+  void add_row(const target_rows& truth, std::size_t r, const double* answer,
+               const index_list& shared) {
+    ++result_.rows;
+    for (std::size_t o = 0; o < spreads_.size(); ++o)
+      spreads_[o].add(truth.data.number(truth.rows[r], truth.target_column(o)), answer[o],
+                      result_.rows);
+    if (result_.task == task::regress) return;
+    const std::size_t predicted =
+        shared[static_cast<std::size_t>(std::max_element(answer, answer + shared.size()) - answer)];
+    const std::size_t actual = truth.class_of[r];
+    const auto own = std::ranges::find(shared, actual);
+    ++result_.confusion[actual].at(predicted);
+    result_.accuracy += actual == predicted ? 1 : 0;
+    result_.log_loss -=
+        std::log(std::max(own == shared.end() ? 0 : answer[own - shared.begin()], 1e-15));
   }
 
   encoding names_;
@@ -142,24 +154,14 @@ evaluation evaluate(const model<Real>& trained, const table& rows) {
 template <real Real, number_matrix X, targets Y>
 evaluation evaluate(const model<Real>& trained, const X& x, const Y& y) {
   const encoding& how = trained.encoding();
-  const detail::row_reader<double> raw(x, how.inputs.size());
-  encoding numbers = detail::plain_encoding(how.inputs.size(), how.targets.size());
-  numbers.classes = how.classes;
-  for (std::size_t o = 0; o < how.targets.size(); ++o)
-    numbers.targets[o].scale = how.targets[o].scale;
-  for (std::size_t c = 0; c < how.inputs.size(); ++c) {
-    numbers.inputs[c].scale = how.inputs[c].scale;
-    numbers.inputs[c].bounds = how.inputs[c].bounds;
-  }
-  encoded_rows<Real> rows = encode<Real>(numbers, make_table(x, y));
-
-  const std::size_t width = how.network_inputs();
-  rows.data.inputs.resize({rows.rows.size(), width});
-  for (std::size_t r = 0; r < rows.rows.size(); ++r)
-    encode_row(how, std::span(raw.row(rows.rows[r]), how.inputs.size()),
-               std::span(&rows.data.inputs(r, 0), width));
+  const table rows = detail::borrowed_table(x, y);
+  const auto answers = how.classes.empty() ? trained.predict(x) : trained.probabilities(x);
+  // The columns go by position, whatever else the training table had.
+  encoding numbered = detail::plain_encoding(how.inputs.size(), how.targets.size());
+  numbered.classes = how.classes;
+  const detail::matched_table matched(numbered, rows, true);
   detail::evaluator sum(how);
-  sum.add(trained, rows);
+  sum.add({numbered, rows, matched.columns}, answers);
   return sum.result();
 }
 

@@ -132,9 +132,11 @@ inline inferred_encoding infer_encoding(const table& data, const encoding_option
   const bool na_is_label = targets.size() == 1 && detail::has_na_code(data.cells(targets[0]));
   const detail::index_list rows = detail::rows_with_targets(data, targets, na_is_label, notes);
   detail::infer_targets(data, targets, rows, options.task, how, notes);
-  detail::infer_inputs(data, inputs, rows, options.scale_inputs, how, notes);
+  const detail::index_list suspects =
+      detail::infer_inputs(data, inputs, rows, options.scale_inputs, how, notes);
   if (options.scale_inputs && options.tame_wild_values)
-    wild_rows = detail::without_rows(rows, detail::wild_values(data, rows, how, notes).tame());
+    wild_rows =
+        detail::without_rows(rows, detail::wild_values(data, rows, how, notes).tame(suspects));
   return result;
 }
 

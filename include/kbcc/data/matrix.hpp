@@ -2,6 +2,7 @@
 
 // The forms in which a user's numbers may come.
 
+#include <array>
 #include <concepts>
 #include <cstddef>
 #include <iterator>
@@ -42,16 +43,34 @@ void convert(From from, std::size_t count, Real* to) {
   for (std::size_t i = 0; i < count; ++i, ++from) to[i] = static_cast<Real>(*from);
 }
 
+template <number_matrix M>
+constexpr bool holds_floats() {
+  if constexpr (expression<M>)
+    return std::same_as<typename M::value_type, float>;
+  else if constexpr (number_list<M>)
+    return std::same_as<std::ranges::range_value_t<const M>, float>;
+  else
+    return holds_floats<std::ranges::range_value_t<const M>>();
+}
+
+/// The smaller type that holds the values.
+template <number_matrix M>
+using real_for = std::conditional_t<holds_floats<M>(), float, double>;
+
+template <expression M>
+std::array<std::size_t, 2> matrix_shape(const M& values, std::string_view what) {
+  if (values.dimension() != 1 && values.dimension() != 2)
+    fail(what, " must have 1 or 2 dimensions, got ", values.dimension());
+  const auto columns = values.dimension() == 1 ? 1 : *(values.shape().end() - 1);
+  return {static_cast<std::size_t>(*values.shape().begin()), static_cast<std::size_t>(columns)};
+}
+
 /// A copy as rows by columns. One dimension is one column.
 template <real Real, number_matrix M>
 xt::xtensor<Real, 2> to_matrix(const M& values, std::string_view what) {
   xt::xtensor<Real, 2> copy;
   if constexpr (expression<M>) {
-    if (values.dimension() != 1 && values.dimension() != 2)
-      fail(what, " must have 1 or 2 dimensions, got ", values.dimension());
-    const auto columns = values.dimension() == 1 ? 1 : *(values.shape().end() - 1);
-    copy.resize(
-        {static_cast<std::size_t>(*values.shape().begin()), static_cast<std::size_t>(columns)});
+    copy.resize(matrix_shape(values, what));
     convert(values.template cbegin<xt::layout_type::row_major>(), copy.size(), copy.data());
   } else if constexpr (number_list<M>) {
     copy.resize({std::ranges::size(values), 1});
@@ -76,8 +95,7 @@ xt::xtensor<Real, 2> to_matrix(const M& values, std::string_view what) {
 /// Numbers that lie row after row, copied into rows of `width`.
 template <number_list R>
 auto as_rows(const R& flat, std::size_t width) {
-  using Real =
-      std::conditional_t<std::same_as<std::ranges::range_value_t<const R>, float>, float, double>;
+  using Real = detail::real_for<R>;
   const std::size_t count = std::ranges::size(flat);
   if (width == 0 || count % width != 0)
     detail::fail(count, " numbers do not make whole rows of ", width);

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <optional>
 #include <span>
@@ -9,9 +8,9 @@
 #include <utility>
 #include <vector>
 
-#include <kbcc/data/dataset.hpp>
 #include <kbcc/data/detail/column.hpp>
 #include <kbcc/error.hpp>
+#include <kbcc/real.hpp>
 
 namespace kbcc {
 
@@ -108,18 +107,19 @@ class table {
   }
 
   /// NaN and infinity are errors.
-  table& add_column(std::string name, std::vector<double> values) {
-    for (std::size_t row = 0; row < values.size(); ++row)
+  table& add_column(std::string name, const std::vector<double>& values) {
+    detail::column added;
+    for (std::size_t row = 0; row < values.size(); ++row) {
       if (!detail::is_finite(values[row]))
         detail::fail(origin_.name, ", row ", row + 1, ", column ", name,
                      ": expected a finite number, got NaN or infinity");
-    return add_new({.name = std::move(name), .numbers = std::move(values)});
+      added.numbers.push_back(values[row]);
+    }
+    return add_new(std::move(name), std::move(added));
   }
   /// Each text is read as a cell of a file is: "2.5" is a number, "" and "NA" are missing.
   table& add_column(std::string name, const std::vector<std::string>& values) {
-    detail::column_builder builder{.cells = {.name = std::move(name)}};
-    for (const std::string& value : values) builder.add_text(detail::trim(value));
-    return add_new(std::move(builder.cells));
+    return add_new(std::move(name), detail::column_of_texts(values));
   }
 
   /// A table of the given rows, in the given order.
@@ -160,7 +160,8 @@ class table {
       detail::fail(origin_.name, " has ", rows(), " rows, so none has the index ", row);
     return row;
   }
-  table& add_new(detail::column added) {
+  table& add_new(std::string name, detail::column added) {
+    added.name = std::move(name);
     if (added.name.empty()) detail::fail(origin_.name, ": a column needs a name");
     for (const detail::column& other : cells_)
       if (other.name == added.name)
@@ -177,61 +178,8 @@ namespace detail {
 /// Between rows and columns, so many rows stay in cache while every column passes.
 inline constexpr std::size_t rows_at_once = 128;
 
-template <real Value>
-void add_matrix(table& to, const xt::xtensor<Value, 2>& matrix, std::string_view what) {
-  const std::size_t rows = matrix.shape(0), columns = matrix.shape(1);
-  if (columns == 0) fail(what, " has no columns");
-  if (to.columns() > 0 && rows != to.rows()) fail("x has ", to.rows(), " rows, but y has ", rows);
-  std::vector<column> added(columns);
-  for (column& each : added) each.numbers.resize(rows);
-  for (std::size_t first = 0; first < rows; first += rows_at_once)
-    for (std::size_t c = 0; c < columns; ++c)
-      for (std::size_t row = first; row < std::min(first + rows_at_once, rows); ++row) {
-        added[c].numbers[row] = matrix.data()[row * columns + c];
-        if (!is_finite(added[c].numbers[row]))
-          fail(what, ", row ", row + 1, ", column ", c + 1,
-               " (counted from 1): expected a finite number, got NaN or infinity");
-      }
-  for (column& each : added) {
-    each.name = concat(to.columns() + 1);
-    to.add_cells(std::move(each));
-  }
-}
-
-template <number_matrix X>
-table table_of_inputs(const X& x, std::size_t targets) {
-  table result({.name = "the data", .has_header = false, .targets = targets});
-  if constexpr (std::same_as<X, xt::xtensor<float, 2>> || std::same_as<X, xt::xtensor<double, 2>>)
-    add_matrix(result, x, "x");
-  else
-    add_matrix(result, to_matrix<double>(x, "x"), "x");
-  return result;
-}
+/// In a table that is read, and in one that is encoded.
+inline constexpr std::size_t max_cells = std::size_t{1} << 31;
 
 }  // namespace detail
-
-/// A table without a header, one row a pattern. One dimension is one column.
-template <number_matrix X>
-table make_table(const X& x) {
-  return detail::table_of_inputs(x, 1);
-}
-
-/// The columns of `x`, then those of `y`, which are the default targets.
-template <number_matrix X, number_matrix Y>
-table make_table(const X& x, const Y& y) {
-  const auto targets = detail::to_matrix<double>(y, "y");
-  table result = detail::table_of_inputs(x, targets.shape(1));
-  detail::add_matrix(result, targets, "y");
-  return result;
-}
-
-template <number_matrix X>
-table make_table(const X& x, const std::vector<std::string>& labels) {
-  table result = make_table(x);
-  if (labels.size() != result.rows())
-    detail::fail("x has ", result.rows(), " rows, but y has ", labels.size());
-  result.add_column(detail::concat(result.columns() + 1), labels);
-  return result;
-}
-
 }  // namespace kbcc

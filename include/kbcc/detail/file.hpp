@@ -31,25 +31,44 @@ inline file_handle open_file(const std::filesystem::path& path, const char* mode
 
 inline std::string system_cause() { return std::generic_category().message(errno); }
 
+/// A file or a pipe, read from start to end.
+class input_file {
+ public:
+  explicit input_file(std::filesystem::path path) : path_(std::move(path)) {
+    std::error_code code;
+    if (std::filesystem::is_directory(path_, code)) refuse("it is a folder, not a file");
+    file_ = open_file(path_, "rb");
+    if (!file_) refuse(system_cause());
+  }
+
+  /// Appends `count` bytes, or returns false with all that were left.
+  bool append_to(std::string& text, std::size_t count) {
+    const std::size_t had = text.size();
+    text.resize(had + count);
+    text.resize(had + std::fread(text.data() + had, 1, count, file_.get()));
+    if (std::ferror(file_.get()) != 0) refuse(system_cause());
+    return text.size() == had + count;
+  }
+
+  [[noreturn]] void refuse(std::string_view cause) const {
+    fail("cannot read '", path_.string(), "': ", cause);
+  }
+
+ private:
+  std::filesystem::path path_;
+  file_handle file_;
+};
+
 /// The whole of a file or a pipe.
 inline std::string read_file(const std::filesystem::path& path) {
-  const auto refuse = [&](std::string_view cause) {
-    fail("cannot read '", path.string(), "': ", cause);
-  };
-  std::error_code code;
-  if (std::filesystem::is_directory(path, code)) refuse("it is a folder, not a file");
-  const file_handle file = open_file(path, "rb");
-  if (!file) refuse(system_cause());
-  const auto size = std::filesystem::file_size(path, code);
+  input_file file(path);
+  std::error_code no_size;
+  const auto size = std::filesystem::file_size(path, no_size);
   std::string text;
-  for (std::size_t step = code ? 65536 : size + 1; std::feof(file.get()) == 0; step = 65536) {
-    const std::size_t had = text.size();
-    if (had + step > max_file_bytes) refuse("it is larger than the limit of 2 GiB");
-    text.resize(had + step);
-    text.resize(had + std::fread(text.data() + had, 1, step, file.get()));
-    if (std::ferror(file.get()) != 0) refuse(system_cause());
+  for (std::size_t step = no_size ? 65536 : size + 1;; step = 65536) {
+    if (text.size() + step > max_file_bytes) file.refuse("it is larger than the limit of 2 GiB");
+    if (!file.append_to(text, step)) return text;
   }
-  return text;
 }
 
 /// A file that takes the place of another once it is whole, and otherwise leaves no trace.

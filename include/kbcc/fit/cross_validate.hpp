@@ -53,7 +53,7 @@ cross_validation cross_validate(const table& rows, std::size_t folds = 5,
 template <real Real = float, number_matrix X, targets Y>
 cross_validation cross_validate(const X& x, const Y& y, std::size_t folds = 5,
                                 const fit_options<Real>& options = {}) {
-  return cross_validate<Real>(make_table(x, y), folds, options);
+  return cross_validate<Real>(detail::borrowed_table(x, y), folds, options);
 }
 
 }  // namespace kbcc

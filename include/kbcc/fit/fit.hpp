@@ -70,12 +70,10 @@ outcome<Real> chosen_recipe(session<Real>& run, const table& rows) {
   return learned;
 }
 
-/// `disposable` is null, or `rows` if fit made them itself: once encoded, their cells are let go.
 template <real Real>
 fitted<Real> fit_by(problem_maker<Real> make, outcome<Real> (*recipe)(session<Real>&, const table&),
-                    const table& rows, const fit_options<Real>& options, table* disposable) {
+                    const table& rows, const fit_options<Real>& options) {
   session<Real> run(rows, options, make);
-  if (disposable) *disposable = table(disposable->origin());
   outcome<Real> learned = recipe(run, rows);
   fit_summary& summary = run.summary;
   summary.error = run.measure(learned.best.net, run.rows, learned.goal);
@@ -85,37 +83,30 @@ fitted<Real> fit_by(problem_maker<Real> make, outcome<Real> (*recipe)(session<Re
   return {{std::move(learned.best.net), std::move(run.task.how)}, std::move(summary)};
 }
 
-template <real Real>
-fitted<Real> fit_as_chosen(const table& rows, const fit_options<Real>& options, table* disposable) {
-  options.validate();
-  return fit_by<Real>(make_problem, chosen_recipe, rows, options, disposable);
-}
-
 }  // namespace detail
 
 /// A model of a table's targets, of a size that it chooses itself.
 template <real Real = float>
 fitted<Real> fit(const table& rows, const fit_options<Real>& options) {
-  return detail::fit_as_chosen(rows, options, nullptr);
+  options.validate();
+  return detail::fit_by<Real>(detail::make_problem, detail::chosen_recipe, rows, options);
 }
 
 /// `y` is one or more columns of numbers, or a label for each row.
 template <real Real = float, number_matrix X, targets Y>
 fitted<Real> fit(const X& x, const Y& y, const fit_options<Real>& options) {
-  table rows = make_table(x, y);
-  return detail::fit_as_chosen(rows, options, &rows);
+  return fit<Real>(detail::borrowed_table(x, y), options);
 }
 
 /// Without options, only the default recipe is compiled.
 template <real Real = float>
 fitted<Real> fit(const table& rows) {
-  return detail::fit_by<Real>(detail::default_problem, detail::default_recipe, rows, {}, nullptr);
+  return detail::fit_by<Real>(detail::default_problem, detail::default_recipe, rows, {});
 }
 
 template <real Real = float, number_matrix X, targets Y>
 fitted<Real> fit(const X& x, const Y& y) {
-  table rows = make_table(x, y);
-  return detail::fit_by<Real>(detail::default_problem, detail::default_recipe, rows, {}, &rows);
+  return fit<Real>(detail::borrowed_table(x, y));
 }
 
 }  // namespace kbcc

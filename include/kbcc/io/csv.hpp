@@ -11,29 +11,31 @@
 #include <vector>
 
 #include <kbcc/data/table.hpp>
-#include <kbcc/detail/file.hpp>
 #include <kbcc/io/detail/column_reader.hpp>
 #include <kbcc/io/detail/header.hpp>
 #include <kbcc/io/detail/records.hpp>
 #include <kbcc/io/detail/separator.hpp>
-#include <kbcc/io/detail/utf8.hpp>
+#include <kbcc/io/detail/text_window.hpp>
 
 namespace kbcc {
 namespace detail {
 
-/// Reads the records of a text whose separator and top are known.
+/// Finds a text's separator and top from its start, and then reads its records.
 class csv_reader {
  public:
-  csv_reader(std::string_view text, std::string_view name)
-      : text_(text), separator_(find_separator(text)), sample_(text, separator_) {
+  explicit csv_reader(text_window& window)
+      : window_(window), separator_(separator_of(window)), sample_(window.text(), separator_) {
+    const std::string& name = window.name();
     if (sample_.records.empty()) fail(name, " is empty");
     if (sample_.width > max_columns)
       fail(name, " has more than the limit of ", max_columns, " columns");
     top_ = top_finder(sample_, separator_).find();
-    origin_ = {.name = std::string(name),
+    origin_ = {.name = name,
                .has_header = top_.header.has_value(),
                .header_line = top_.header ? top_.header->line : 0};
     columns_.resize(sample_.width);
+    for (std::size_t c = 0; top_.header && c < top_.header->used(); ++c)
+      names_.emplace_back(top_.header->cells[c]);
   }
 
   table read() && {
@@ -61,6 +63,11 @@ class csv_reader {
   }
 
  private:
+  static char separator_of(text_window& window) {
+    while (window.can_grow() && !shows_the_form(window.text())) window.grow();
+    return find_separator(window.text());
+  }
+
   void check(const record& line) const {
     if (line.unclosed_quote)
       fail(origin_.name, ", line ", line.line, ": a quote (\") is opened but not closed");
@@ -89,17 +96,27 @@ class csv_reader {
           concat("Took the numbers on line ", origin_.header_line, " as the columns' names."));
   }
 
+  /// The next record, for which the window moves on where it must.
+  bool next(record_reader& reader, record& line) {
+    while (true) {
+      const bool found = reader.next(line);
+      if (window_.is_last()) return found;
+      // A quote that the largest window does not close counts as never closed.
+      if (found && (!line.cut_short || (line.start == 0 && !window_.can_grow()))) return true;
+      const std::size_t first_line = found ? line.line : reader.line();
+      window_.advance(found ? line.start : reader.position(), first_line);
+      reader.resume(window_.text(), first_line);
+    }
+  }
+
   void read_rows() {
-    const std::size_t expected =
-        std::min(text_.size() / sample_.needed,
-                 text_.size() / sample_.reader.position() * sample_.records.size() * 9 / 8);
-    for (std::size_t c = 0; c < sample_.needed; ++c)
-      columns_[c].builder.cells.numbers.reserve(expected);
     // Bare separators between rows are a row of missing values; around the data they are nothing.
     std::vector<std::size_t> blank_lines;
-    record_reader reader(text_, separator_);
-    for (record line; reader.next(line);) {
-      if (line.line < top_.first_line) continue;
+    record_reader reader(window_.text(), separator_);
+    for (record line; next(reader, line);) {
+      if (line.line < top_.first_line || line.is_fence()) continue;
+      if ((origin_.lines.size() + blank_lines.size() + 1) * columns_.size() > max_cells)
+        fail(origin_.name, " has more than the limit of ", max_cells, " cells");
       if (line.used() == 0) {
         if (sample_.fits(line) && !origin_.lines.empty()) blank_lines.push_back(line.line);
         continue;
@@ -118,14 +135,14 @@ class csv_reader {
 
   /// Drops the columns that trailing separators make, and gives each other a name of its own.
   void name_columns() {
-    const std::size_t named = top_.header ? top_.header->used() : 0;
+    const std::size_t named = names_.size();
     for (; columns_.size() > named && columns_.back().rows() == 0; ++origin_.blank_columns) {
       columns_.pop_back();
       if (columns_.empty()) fail(origin_.name, " has no rows of data");
     }
     std::unordered_map<std::string, std::size_t> uses;
     for (std::size_t c = 0; c < columns_.size(); ++c) {
-      std::string given(c < named ? top_.header->cells[c] : "");
+      std::string given = c < named ? names_[c] : "";
       if (given.empty()) given = concat(top_.header ? "column " : "", c + 1);
       std::string name = given;
       while (!uses.try_emplace(name, 1).second) name = concat(given, " (", ++uses[given], ")");
@@ -148,7 +165,7 @@ class csv_reader {
                   std::count(cells.codes.begin(), cells.codes.end(), cells.code(last)) == 1;
     }
     for (std::size_t c = 0; labelled && c < columns_.size(); ++c) {
-      const std::vector<double>& values = columns_[c].builder.cells.numbers;
+      const column_numbers& values = columns_[c].builder.cells.numbers;
       double sum = 0;
       for (std::size_t row = 0; row < last; ++row) sum += values[row];
       if (sum != 0 && std::abs(sum - values[last]) <= 1e-3 * std::abs(sum)) return true;
@@ -156,10 +173,11 @@ class csv_reader {
     return false;
   }
 
-  std::string_view text_;
+  text_window& window_;
   char separator_;
-  text_sample sample_;
+  text_sample sample_;  // its cells, and the header's, last only until the window moves
   table_top top_;
+  std::vector<std::string> names_;
   table_origin origin_;
   std::vector<column_reader> columns_;
 };
@@ -168,14 +186,13 @@ class csv_reader {
 
 /// Reads a table as people save it; docs/tables.md lists the forms. `name` is for messages.
 inline table parse_csv(std::string_view text, std::string_view name = "table") {
-  if (text.size() > detail::max_file_bytes)
-    detail::fail(name, " is larger than the limit of 2 GiB");
-  detail::require_utf8(text, name);
-  return detail::csv_reader(detail::without_byte_order_mark(text), name).read();
+  detail::text_window window(text, name);
+  return detail::csv_reader(window).read();
 }
 
 inline table read_csv(const std::filesystem::path& path) {
-  return parse_csv(detail::read_file(path), path.string());
+  detail::text_window window(path);
+  return detail::csv_reader(window).read();
 }
 
 /// A cell for a comma-separated file. Text that a spreadsheet would run as a formula gets an

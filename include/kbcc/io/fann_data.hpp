@@ -11,9 +11,8 @@
 #include <vector>
 
 #include <kbcc/data/table.hpp>
-#include <kbcc/detail/file.hpp>
 #include <kbcc/io/detail/records.hpp>
-#include <kbcc/io/detail/utf8.hpp>
+#include <kbcc/io/detail/text_window.hpp>
 
 namespace kbcc {
 namespace detail {
@@ -21,7 +20,7 @@ namespace detail {
 /// The words of a text, between any white space.
 class token_reader {
  public:
-  explicit token_reader(std::string_view text) : text_(without_byte_order_mark(text)) {}
+  explicit token_reader(std::string_view text) : text_(text) {}
 
   /// Empty at the end.
   std::string_view next() {
@@ -33,6 +32,17 @@ class token_reader {
   }
   [[nodiscard]] std::size_t line() const { return line_; }
 
+  /// As `next`, in the text of a window, which moves on where it must.
+  std::string_view next(text_window& window) {
+    while (true) {
+      const std::string_view token = next();
+      if (!token.empty() || window.is_last()) return token;
+      window.advance(at_, line_);
+      text_ = window.text();
+      at_ = 0;
+    }
+  }
+
  private:
   static bool is_space(char c) { return is_blank(c) || is_line_end(c); }
 
@@ -43,6 +53,17 @@ class token_reader {
 struct fann_sizes {
   std::size_t patterns, inputs, outputs;
 };
+
+/// Grows the window until it holds the three counts, and returns a reader that is about to give
+/// them.
+inline token_reader first_tokens(text_window& window) {
+  while (true) {
+    token_reader trial(window.text());
+    trial.next();
+    trial.next();
+    if (!trial.next().empty() || !window.grow()) return token_reader(window.text());
+  }
+}
 
 inline std::optional<fann_sizes> read_fann_sizes(token_reader& tokens) {
   std::array<std::size_t, 3> sizes{};
@@ -76,9 +97,51 @@ inline bool join_one_of_n(std::vector<column>& columns, std::size_t inputs) {
   }
   if (std::count(classes.begin(), classes.end(), 0.0) > 0) return false;
   columns.resize(inputs + 1);
-  columns.back().numbers = std::move(classes);
+  columns.back().numbers = {};
+  for (const double each : classes) columns.back().numbers.push_back(each);
   columns.back().one_of = outputs;
   return true;
+}
+
+inline table fann_table(text_window& window) {
+  const std::string& name = window.name();
+  token_reader tokens = first_tokens(window);
+  const auto sizes = read_fann_sizes(tokens);
+  if (!sizes)
+    fail(name, ", line 1: FANN data starts with the numbers of patterns, inputs and outputs");
+  const auto [patterns, inputs, outputs] = *sizes;
+  const std::string promise =
+      concat("its first line, read as FANN data, promises ", count_of(patterns, "pattern"), " of ",
+             count_of(inputs, "input"), " and ", count_of(outputs, "output"));
+  if (inputs + outputs > max_columns)
+    fail(name, ": ", promise, ", more than the limit of ", max_columns, " columns");
+  if (patterns * (inputs + outputs) > max_cells)
+    fail(name, ": ", promise, ", more than the limit of ", max_cells, " cells");
+
+  table_origin origin{.name = name, .has_header = false};
+  std::vector<column> columns(inputs + outputs);
+  for (std::size_t c = 0; c < columns.size(); ++c) columns[c].name = concat(c + 1);
+  for (std::size_t row = 0; row < patterns; ++row) {
+    for (std::size_t c = 0; c < columns.size(); ++c) {
+      const std::string_view token = tokens.next(window);
+      if (token.empty()) fail(name, " ends after ", count_of(row, "pattern"), ", but ", promise);
+      const auto value = plain_number(token);
+      if (!value)
+        fail(name, ", line ", tokens.line(), ", column ", c + 1,
+             ": expected a finite number in FANN data, got ", in_quotes(token),
+             token.find(',') == std::string_view::npos ? ""
+                                                       : "; write a decimal point, not a comma");
+      if (c == 0) origin.lines.push_back(tokens.line());
+      columns[c].numbers.push_back(*value);
+    }
+  }
+  if (!tokens.next(window).empty())
+    fail(name, " goes on at line ", tokens.line(), ", but ", promise);
+
+  origin.targets = join_one_of_n(columns, inputs) ? 1 : outputs;
+  table result(std::move(origin));
+  for (column& each : columns) result.add_cells(std::move(each));
+  return result;
 }
 
 }  // namespace detail
@@ -86,50 +149,13 @@ inline bool join_one_of_n(std::vector<column>& columns, std::size_t inputs) {
 /// Reads FANN's training data: the counts of patterns, inputs and outputs, then the numbers.
 /// The outputs are the default targets; one-of-n outputs become one column of classes 1 to n.
 inline table parse_fann_data(std::string_view text, std::string_view name = "table") {
-  using detail::fail;
-  detail::require_utf8(text, name);
-  detail::token_reader tokens(text);
-  const auto sizes = detail::read_fann_sizes(tokens);
-  if (!sizes)
-    fail(name, ", line 1: FANN data starts with the numbers of patterns, inputs and outputs");
-  const auto [patterns, inputs, outputs] = *sizes;
-  const std::string promise = detail::concat(
-      "its first line, read as FANN data, promises ", detail::count_of(patterns, "pattern"), " of ",
-      detail::count_of(inputs, "input"), " and ", detail::count_of(outputs, "output"));
-  if (inputs + outputs > detail::max_columns)
-    fail(name, ": ", promise, ", more than the limit of ", detail::max_columns, " columns");
-
-  table_origin origin{.name = std::string(name), .has_header = false};
-  std::vector<detail::column> columns(inputs + outputs);
-  for (std::size_t c = 0; c < columns.size(); ++c) {
-    columns[c].name = detail::concat(c + 1);
-    columns[c].numbers.reserve(std::min(patterns, text.size() / 2 / columns.size()));
-  }
-  for (std::size_t row = 0; row < patterns; ++row) {
-    for (std::size_t c = 0; c < columns.size(); ++c) {
-      const std::string_view token = tokens.next();
-      if (token.empty())
-        fail(name, " ends after ", detail::count_of(row, "pattern"), ", but ", promise);
-      const auto value = detail::plain_number(token);
-      if (!value)
-        fail(name, ", line ", tokens.line(), ", column ", c + 1,
-             ": expected a finite number in FANN data, got ", detail::in_quotes(token),
-             token.find(',') == std::string_view::npos ? ""
-                                                       : "; write a decimal point, not a comma");
-      if (c == 0) origin.lines.push_back(tokens.line());
-      columns[c].numbers.push_back(*value);
-    }
-  }
-  if (!tokens.next().empty()) fail(name, " goes on at line ", tokens.line(), ", but ", promise);
-
-  origin.targets = detail::join_one_of_n(columns, inputs) ? 1 : outputs;
-  table result(std::move(origin));
-  for (detail::column& column : columns) result.add_cells(std::move(column));
-  return result;
+  detail::text_window window(text, name);
+  return detail::fann_table(window);
 }
 
 inline table read_fann_data(const std::filesystem::path& path) {
-  return parse_fann_data(detail::read_file(path), path.string());
+  detail::text_window window(path);
+  return detail::fann_table(window);
 }
 
 }  // namespace kbcc

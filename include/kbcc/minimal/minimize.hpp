@@ -63,7 +63,7 @@ minimized<Real> minimize(const table& rows, const minimize_options<Real>& option
   const fit_options<Real> training = options.for_training();
   detail::session<Real> run(rows, training, detail::make_problem<Real>);
   const encoding& how = run.task.how;
-  if (options.from && how != options.from->encoding())
+  if (options.from && !detail::same_outputs(how, options.from->encoding()))
     detail::fail("the model to shrink does not predict this table's targets, or all its classes");
   detail::descent<Real> descent = detail::shrink(run, rows, options);
 
@@ -93,7 +93,7 @@ minimized<Real> minimize(const table& rows, const minimize_options<Real>& option
 /// `y` is one or more columns of numbers, or a label for each row.
 template <real Real = float, number_matrix X, targets Y>
 minimized<Real> minimize(const X& x, const Y& y, const minimize_options<Real>& options = {}) {
-  return minimize<Real>(make_table(x, y), options);
+  return minimize<Real>(detail::borrowed_table(x, y), options);
 }
 
 }  // namespace kbcc

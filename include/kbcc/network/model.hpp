@@ -119,7 +119,15 @@ class model {
   }
 
   [[nodiscard]] xt::xtensor<double, 2> answer(const table& rows, answer_kind kind) const {
-    return answer_encoded(encode_inputs<Real>(encoding_, rows).data.inputs, kind);
+    const detail::matched_table matched(encoding_, rows, false);
+    detail::input_encoder encoder(encoding_, matched.data, matched.columns);
+    const detail::index_list all = detail::all_rows_of(matched.data);
+    std::vector<Real> encoded;
+    return run(all.size(), kind, [&](tile<Real> to, std::size_t first) {
+      encoded.resize(to.rows * to.columns);
+      encoder.write(std::span(all).subspan(first, to.rows), encoded.data());
+      detail::rows_to_tile(encoded.data(), to);
+    });
   }
 
   template <number_matrix E>

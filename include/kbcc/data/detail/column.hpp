@@ -5,9 +5,11 @@
 #include <string>
 #include <string_view>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include <kbcc/data/detail/cell_text.hpp>
+#include <kbcc/data/detail/column_numbers.hpp>
 
 namespace kbcc {
 
@@ -23,7 +25,7 @@ struct column {
   };
 
   std::string name{};
-  std::vector<double> numbers{};       // one a row; 0 where the cell is no number
+  column_numbers numbers{};            // one a row; 0 where the cell is no number
   std::vector<std::uint32_t> codes{};  // 1 + the index in `words`, or 0; ends at the last word
   std::vector<word> words{};
   std::size_t one_of = 0;  // n, when the file declares the classes 1 to n
@@ -39,7 +41,7 @@ struct column {
     return code(row) == 0 ? number_text(numbers[row]) : words[code(row) - 1].text;
   }
   void truncate(std::size_t rows) {
-    numbers.resize(rows);
+    numbers.truncate(rows);
     if (codes.size() > rows) codes.resize(rows);
   }
 };
@@ -64,6 +66,12 @@ struct column_builder {
     add_number(number.value_or(0));
   }
 };
+
+inline column column_of_texts(const std::vector<std::string>& texts) {
+  column_builder builder;
+  for (const std::string& text : texts) builder.add_text(trim(text));
+  return std::move(builder.cells);
+}
 
 }  // namespace detail
 }  // namespace kbcc

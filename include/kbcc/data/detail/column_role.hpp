@@ -169,7 +169,7 @@ inline bool holds_classes(const column_view& view) {
   if (classes < 2 || classes > most || !view.profile.whole) return false;
   std::size_t rarest = rows;
   for (const level& value : levels) rarest = std::min(rarest, value.count);
-  const std::vector<double>& values = view.cells().numbers;
+  const column_numbers& values = view.cells().numbers;
   const bool compact = values[levels.back().first_row] - values[levels.front().first_row] <
                        2 * static_cast<double>(classes);
   // Many values that thin out into a tail are a count, such as an age.

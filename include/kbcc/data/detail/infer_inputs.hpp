@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include <kbcc/data/detail/bulk.hpp>
 #include <kbcc/data/detail/column_role.hpp>
 #include <kbcc/data/detail/notes.hpp>
 #include <kbcc/data/encoding.hpp>
@@ -86,7 +87,7 @@ inline void add_sequence_inputs(const column_view& view, encoding& how, note_lis
 }
 
 inline void add_input(const column_view& view, column_role role, bool scale, encoding& how,
-                      note_list& notes) {
+                      note_list& notes, index_list& suspects) {
   const column_profile& p = view.profile;
   if (role == column_role::number) {
     if (!view.cells().doubt.empty()) fail(view.cells().doubt);
@@ -94,6 +95,7 @@ inline void add_input(const column_view& view, column_role role, bool scale, enc
     how.inputs.push_back({.name = view.cells().name,
                           .scale = scale ? standard : scaling{},
                           .fill = {scale ? 0 : standard.centre}});
+    if (scale && find_bulk(p.numbers, standard)) suspects.push_back(how.inputs.size() - 1);
   } else if (role == column_role::sequence) {
     add_sequence_inputs(view, how, notes);
   } else {
@@ -128,14 +130,16 @@ inline std::string_view reason_to_leave_out(column_role role) {
   }
 }
 
-inline void infer_inputs(const table& data, const index_list& columns, const index_list& rows,
-                         bool scale, encoding& how, note_list& notes) {
+/// Returns the inputs that may have wild values.
+inline index_list infer_inputs(const table& data, const index_list& columns, const index_list& rows,
+                               bool scale, encoding& how, note_list& notes) {
+  index_list suspects;
   std::vector<std::pair<std::size_t, column_role>> left_out;
   for (const std::size_t c : columns) {
     const column_view view{data, c, rows};
     const column_role role = input_role(view, how.task());
     if (reason_to_leave_out(role).empty())
-      add_input(view, role, scale, how, notes);
+      add_input(view, role, scale, how, notes, suspects);
     else
       left_out.emplace_back(c, role);
   }
@@ -144,9 +148,9 @@ inline void infer_inputs(const table& data, const index_list& columns, const ind
   std::string reasons;
   for (const auto& [c, role] : left_out) {
     if (nothing_else && role == column_role::row_number) {
-      add_input({data, c, rows}, column_role::number, scale, how, notes);
+      add_input({data, c, rows}, column_role::number, scale, how, notes, suspects);
     } else if (nothing_else && role == column_role::identifier && rows.size() <= 50) {
-      add_input({data, c, rows}, column_role::category, scale, how, notes);
+      add_input({data, c, rows}, column_role::category, scale, how, notes, suspects);
     } else {
       notes.push_back(
           concat("Left out ", column_label(data, c), ": ", reason_to_leave_out(role), "."));
@@ -156,6 +160,7 @@ inline void infer_inputs(const table& data, const index_list& columns, const ind
   if (how.inputs.empty())
     fail(data.origin().name, " has no column to use as an input.", reasons,
          data.columns() == 1 ? " Separate columns by commas, semicolons, tabs or spaces." : "");
+  return suspects;
 }
 
 }  // namespace kbcc::detail

@@ -164,4 +164,19 @@ inline std::optional<table> with_header_corrected(const encoding& how, const tab
   return {};
 }
 
+/// A table as an encoding sees it.
+struct matched_table {
+  const std::optional<table> corrected;
+  const table& data;
+  index_list columns;  // as match_columns gives them
+
+  matched_table(const encoding& how, const table& given, bool with_targets)
+      : corrected(with_header_corrected(how, given)), data(corrected ? *corrected : given) {
+    require_rows(data);
+    columns = match_columns(how, data, with_targets);
+  }
+  matched_table(const matched_table&) = delete;
+  matched_table& operator=(const matched_table&) = delete;
+};
+
 }  // namespace kbcc::detail

@@ -29,6 +29,12 @@ inline void require_rows(const table& data) {
          data.origin().header_line > 0 ? ", only a header" : "");
 }
 
+inline index_list all_rows_of(const table& data) {
+  index_list rows(data.rows());
+  for (std::size_t row = 0; row < rows.size(); ++row) rows[row] = row;
+  return rows;
+}
+
 /// The rows that have every target. `na_is_label` keeps those whose target is spelled NA.
 inline index_list rows_with_targets(const table& data, const index_list& targets, bool na_is_label,
                                     note_list& notes) {

@@ -67,17 +67,16 @@ class wild_values {
   wild_values(const table& data, const index_list& rows, encoding& how, note_list& notes)
       : data_(data), rows_(rows), how_(how), notes_(notes), columns_(own_columns(how)) {}
 
-  /// Gives bounds to the inputs that need them, and returns the rows that are fit to train on.
-  index_list tame() && {
-    const std::size_t inputs = how_.inputs.size(), all = rows_.size();
+  /// Gives bounds to those of the inputs that need them, and returns the rows that are fit to train
+  /// on.
+  index_list tame(const index_list& suspects) && {
+    const std::size_t all = rows_.size();
     if (how_.classes.empty())
       targets_.assign(columns_.begin() + std::ssize(how_.inputs), columns_.end());
     for (std::size_t o = 0; o < targets_.size(); ++o) screen(targets_[o], how_.targets[o].scale);
-    const bool fewer = rows_.size() < all;
-    for (std::size_t o = 0; fewer && o < targets_.size(); ++o)
+    for (std::size_t o = 0; rows_.size() < all && o < targets_.size(); ++o)
       how_.targets[o].scale = standard_scaling(numbers_in(data_.cells(targets_[o]), rows_));
-    for (std::size_t i = 0; i < inputs; ++i)
-      if (how_.inputs[i].categories.empty()) bound(columns_[i], how_.inputs[i], fewer);
+    for (const std::size_t i : suspects) bound(columns_[i], how_.inputs[i]);
     return std::move(rows_);
   }
 
@@ -134,10 +133,10 @@ class wild_values {
     return false;
   }
 
-  void bound(std::size_t c, input_column& input, bool rescale) {
+  void bound(std::size_t c, input_column& input) {
     const column& cells = data_.cells(c);
     const std::vector<double> values = numbers_in(cells, rows_);
-    if (rescale && !values.empty()) input.scale = standard_scaling(values);
+    if (!values.empty()) input.scale = standard_scaling(values);
     const std::optional<bulk> found = find_bulk(values, input.scale);
     if (!found) return;
     index_list wild = rows_beyond(cells, rows_, found->range);

@@ -14,6 +14,10 @@
 
 namespace kbcc::detail {
 
+inline bool same_outputs(const encoding& one, const encoding& other) {
+  return one.targets == other.targets && one.classes == other.classes;
+}
+
 inline bool same_task(const encoding& earlier, const encoding& now) {
   if (now.task() != earlier.task() || now.targets.size() != earlier.targets.size()) return false;
   const lookup known(earlier.classes, fold_label);

@@ -1,13 +1,13 @@
 #pragma once
 
 #include <algorithm>
-#include <concepts>
 #include <cstddef>
 #include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include <kbcc/data/encode.hpp>
 #include <kbcc/data/infer_encoding.hpp>
 #include <kbcc/fit/detail/continued.hpp>
 #include <kbcc/fit/detail/source_bounds.hpp>
@@ -47,7 +47,7 @@ function<Real> default_output(const encoding& how, bool paper) {
 template <real Real>
 network<Real> continued_network(const model<Real>& earlier, const encoding& how, bool paper) {
   network<Real> net = earlier.network();
-  if (how.targets == earlier.encoding().targets && how.classes == earlier.classes()) return net;
+  if (same_outputs(how, earlier.encoding())) return net;
   const block<Real> old = net.remove_output();
   block<Real> output(default_output<Real>(how, paper), old.reads(), how.network_outputs());
   for (std::size_t k = 0; k < how.classes.size() && old.width() > 1 && output.width() > 1; ++k) {
@@ -67,39 +67,28 @@ void map_classes(dataset<Real>& data, const function<Real>& output) {
   for (Real& t : data.targets.storage()) t = static_cast<Real>(t > 0 ? range.high : range.low);
 }
 
-inline void add_notes(std::vector<std::string>& notes, const std::vector<std::string>& more) {
+/// Inference has already counted the missing cells, in rows that were dropped since too.
+inline void add_notes(note_list& notes, const note_list& more) {
   for (const std::string& note : more)
-    if (std::ranges::find(notes, note) == notes.end()) notes.push_back(note);
-}
-
-template <real Real, std::predicate<std::size_t> Unwanted>
-void drop_rows(encoded_rows<Real>& rows, const Unwanted& unwanted) {
-  std::vector<std::size_t> kept;
-  for (std::size_t r = 0; r < rows.rows.size(); ++r) {
-    if (unwanted(r)) continue;
-    rows.rows[kept.size()] = rows.rows[r];
-    kept.push_back(r);
-  }
-  rows.rows.resize(kept.size());
-  if (!kept.empty() && kept.size() < rows.data.rows()) rows.data = take_rows(rows.data, kept);
+    if (!note.starts_with("Filled ") && std::ranges::find(notes, note) == notes.end())
+      notes.push_back(note);
 }
 
 /// Gives the rows the caller's weights, and drops those that weigh nothing.
 template <real Real>
-void weigh_rows(encoded_rows<Real>& rows, const std::vector<double>& weights, const table& source) {
-  if (!weights.empty() && weights.size() != source.rows())
-    fail("there are ", source.rows(), " rows but ", weights.size(), " row weights");
+void weigh_rows(target_rows& chosen, const std::vector<double>& weights) {
+  if (!weights.empty() && weights.size() != chosen.data.rows())
+    fail("there are ", chosen.data.rows(), " rows but ", weights.size(), " row weights");
   for (std::size_t r = 0; r < weights.size(); ++r)
     if (!is_finite(weights[r]) || weights[r] < 0)
       fail("row weights must be 0 or more, but row ", r + 1, " has ", weights[r]);
   if (!weights.empty()) {
     const double heaviest = std::max(std::ranges::max(weights), 1e-300);
-    for (const std::size_t row : rows.rows)
-      rows.data.weights.push_back(static_cast<Real>(weights[row] / heaviest));
+    for (const std::size_t row : chosen.rows) chosen.weights.push_back(weights[row] / heaviest);
   }
-  if (rows.data.weights.empty()) return;
-  drop_rows(rows, [&](std::size_t r) { return rows.data.weights[r] == 0; });
-  if (rows.rows.empty()) fail("every row has a weight of 0");
+  if (chosen.weights.empty()) return;
+  chosen.drop([&](std::size_t r) { return static_cast<Real>(chosen.weights[r]) == 0; });
+  if (chosen.rows.empty()) fail("every row has a weight of 0");
 }
 
 template <real Real>
@@ -109,9 +98,15 @@ network<Real> direct_network(const encoding& how, bool paper) {
   return net;
 }
 
+/// Encodes the chosen rows, but for the wild ones.
 template <real Real>
-problem<Real> pose(inferred_encoding inferred, network<Real> start, encoded_rows<Real> encoded,
+problem<Real> pose(inferred_encoding& inferred, network<Real> start, target_rows& chosen,
                    bool paper) {
+  const index_list& wild = inferred.wild_rows;
+  chosen.drop(
+      [&](std::size_t r) { return std::binary_search(wild.begin(), wild.end(), chosen.rows[r]); });
+  if (chosen.rows.empty()) fail(chosen.data.origin().name, ": no row is left to train on");
+  encoded_rows<Real> encoded = encode_rows<Real>(chosen);
   const function<Real> output = start.output_block().function();
   const bool classes = inferred.encoding.task() == task::classify;
   const bool likelihood = classes && !paper && output.gives_probabilities();
@@ -126,34 +121,27 @@ problem<Real> pose(inferred_encoding inferred, network<Real> start, encoded_rows
           std::move(inferred.notes)};
 }
 
-template <real Real>
-void drop_table_rows(encoded_rows<Real>& encoded, const index_list& unwanted) {
-  drop_rows(encoded, [&](std::size_t r) {
-    return std::binary_search(unwanted.begin(), unwanted.end(), encoded.rows[r]);
-  });
-}
-
 /// What `make_problem` gives for the default options, with less to compile.
 template <real Real>
 problem<Real> default_problem(const table& rows, const fit_options<Real>& /*defaults*/) {
   inferred_encoding inferred = infer_encoding(rows);
   const encoding& how = inferred.encoding;
-  network<Real> start = direct_network<Real>(how, false);
-  encoded_rows<Real> encoded = encode_columns<Real>(how, rows, own_columns(how), {});
-  drop_table_rows(encoded, inferred.wild_rows);
-  return pose(std::move(inferred), std::move(start), std::move(encoded), false);
+  target_rows chosen(how, rows, own_columns(how));
+  return pose(inferred, direct_network<Real>(how, false), chosen, false);
 }
 
 /// Rows of a class that no training row has can tell no network from another.
 template <real Real>
 dataset<Real> validation_rows(problem<Real>& task, const table& given) {
-  encoded_rows<Real> rows = encode<Real>(task.how, given);
-  for (const std::string& note : rows.notes) task.notes.push_back("Validation rows: " + note);
-  if (!task.classifies()) return std::move(rows.data);
-  drop_rows(rows, [&](std::size_t r) { return rows.class_of[r] == task.how.classes.size(); });
-  if (rows.rows.empty())
+  const matched_table matched(task.how, given, true);
+  target_rows chosen(task.how, matched.data, matched.columns);
+  if (task.classifies())
+    chosen.drop([&](std::size_t r) { return chosen.class_of[r] == task.how.classes.size(); });
+  if (chosen.rows.empty())
     fail(given.origin().name, ": no validation row has a class that the training rows have");
-  map_classes(rows.data, task.start.output_block().function());
+  encoded_rows<Real> rows = encode_rows<Real>(chosen);
+  for (const std::string& note : rows.notes) task.notes.push_back("Validation rows: " + note);
+  if (task.classifies()) map_classes(rows.data, task.start.output_block().function());
   return std::move(rows.data);
 }
 
@@ -176,12 +164,11 @@ problem<Real> make_problem(const table& rows, const fit_options<Real>& options) 
       agree_on_bounds(encoding_of(each.function), rows, !options.from, inferred);
   network<Real> start = options.from ? continued_network(*options.from, how, options.paper)
                                      : direct_network<Real>(how, options.paper);
-  encoded_rows<Real> encoded = encode<Real>(how, rows, options.weight_column);
-  weigh_rows(encoded, options.weights, rows);
-  drop_table_rows(encoded, inferred.wild_rows);
-  if (encoded.rows.empty()) fail(rows.origin().name, ": no row is left to train on");
-  problem<Real> made =
-      pose(std::move(inferred), std::move(start), std::move(encoded), options.paper);
+  const matched_table matched(how, rows, true);
+  target_rows chosen(how, matched.data, matched.columns);
+  chosen.weigh_by<Real>(options.weight_column);
+  weigh_rows<Real>(chosen, options.weights);
+  problem<Real> made = pose(inferred, std::move(start), chosen, options.paper);
   if (options.validation) made.validation = validation_rows(made, *options.validation);
   return made;
 }

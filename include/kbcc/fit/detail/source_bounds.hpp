@@ -3,7 +3,6 @@
 // A source is fed through plain weights, so only the host's encoding can draw its inputs in.
 
 #include <cstddef>
-#include <numeric>
 #include <string>
 #include <vector>
 
@@ -28,8 +27,7 @@ inline void agree_on_bounds(const encoding& theirs, const table& rows, bool resc
                             inferred_encoding& inferred) {
   encoding& ours = inferred.encoding;
   const index_list shared = shared_inputs(theirs, ours), columns = match_columns(ours, rows, false);
-  index_list all(rows.rows());
-  std::iota(all.begin(), all.end(), std::size_t{0});
+  const index_list all = all_rows_of(rows);
   const bool is_literal = theirs.columns.empty();  // it was not learned from a table
   for (std::size_t i = 0; i < shared.size(); ++i) {
     if (shared[i] == not_found || columns[shared[i]] >= rows.columns()) continue;

@@ -2,8 +2,10 @@
 
 #include <cmath>
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include <kbcc/data/detail/column.hpp>
@@ -25,13 +27,30 @@ struct mark_set {
   }
 };
 
+/// A bit for each row. Unlike std::vector<bool>, it is quick to extend.
+struct row_set {
+  std::vector<std::uint64_t> words{};
+
+  void add(std::size_t row) {
+    if (row / 64 >= words.size()) words.resize(row / 64 + 1);
+    words[row / 64] |= std::uint64_t{1} << row % 64;
+  }
+  [[nodiscard]] bool has(std::size_t row) const {
+    return row / 64 < words.size() && (words[row / 64] >> row % 64 & 1U) != 0;
+  }
+};
+
 /// Collects a column's cells, then settles whether 1,234 and 1.234 are thousands or decimals.
 struct column_reader {
   column_builder builder{};
-  std::vector<decimal_mark> marks{};  // one a row, up to the last doubtful number
+  row_set maybe_points{}, maybe_commas{};  // the doubtful numbers
   mark_set seen{};
 
   [[nodiscard]] std::size_t rows() const { return builder.cells.numbers.size(); }
+
+  row_set& rows_with(decimal_mark doubtful) {
+    return doubtful == decimal_mark::maybe_comma ? maybe_commas : maybe_points;
+  }
 
   void add(std::string_view cell) {
     const auto number = read_typed_number(cell);
@@ -39,10 +58,7 @@ struct column_reader {
       builder.add_text(cell);
       return;
     }
-    if (number->mark >= decimal_mark::maybe_point) {
-      marks.resize(rows());
-      marks.push_back(number->mark);
-    }
+    if (number->mark >= decimal_mark::maybe_point) rows_with(number->mark).add(rows());
     seen.add(number->mark);
     builder.add_number(number->value);
   }
@@ -53,14 +69,14 @@ struct column_reader {
   /// The column's other numbers decide, then the file's, then the separator.
   void settle(mark_set file, char separator, std::size_t index, table_origin& origin) {
     using enum decimal_mark;
-    if (marks.empty()) return;
+    if (!seen.has(maybe_point) && !seen.has(maybe_comma)) return;
     column& cells = builder.cells;
     const mark_set evidence = seen.has(point) || seen.has(comma) ? seen : file;
     decimal_mark thousands = evidence.has(point) ? maybe_comma : maybe_point;
     if (!evidence.is_clear()) {
       const decimal_mark doubtful = seen.has(maybe_comma) ? maybe_comma : maybe_point;
       std::size_t row = 0;
-      while (marks[row] != doubtful) ++row;
+      while (!rows_with(doubtful).has(row)) ++row;
       const double value = cells.numbers[row], large = std::round(value * 1000);
       std::string typed = number_text(large);
       typed.insert(typed.size() - 3, 1, doubtful == maybe_comma ? ',' : '.');
@@ -78,8 +94,13 @@ struct column_reader {
                                       number_text(doubtful == thousands ? large : value),
                                       ", and the column's other numbers likewise."));
     }
-    for (std::size_t row = 0; row < marks.size() && thousands != none; ++row)
-      if (marks[row] == thousands) cells.numbers[row] = std::round(cells.numbers[row] * 1000);
+    if (thousands == none || !seen.has(thousands)) return;
+    column_numbers settled;
+    for (std::size_t row = 0; row < rows(); ++row) {
+      const double value = cells.numbers[row];
+      settled.push_back(rows_with(thousands).has(row) ? std::round(value * 1000) : value);
+    }
+    cells.numbers = std::move(settled);
   }
 };
 

@@ -17,7 +17,9 @@ inline constexpr std::size_t max_columns = 100'000;
 struct record {
   std::vector<std::string_view> cells{};  // without padding and quotes
   std::size_t line = 0;
+  std::size_t start = 0;  // in the reader's text
   bool unclosed_quote = false;
+  bool cut_short = false;  // more text might close that quote
 
   /// The number of cells up to the last that is not blank.
   [[nodiscard]] std::size_t used() const {
@@ -26,6 +28,7 @@ struct record {
     return count;
   }
   [[nodiscard]] bool is_comment() const { return cells[0].starts_with('#'); }
+  [[nodiscard]] bool is_fence() const { return cells[0].starts_with("```"); }
 };
 
 /// Splits text into records as RFC 4180 does. The separator ' ' stands for any run of spaces and
@@ -35,23 +38,34 @@ class record_reader {
   record_reader(std::string_view text, char separator) : text_(text), separator_(separator) {}
 
   [[nodiscard]] std::size_t position() const { return at_; }
+  [[nodiscard]] std::size_t line() const { return line_; }
 
-  /// Skips blank lines and Markdown's code fences. Keeps at most max_columns + 1 cells.
+  /// Goes on in another text, which starts at that line.
+  void resume(std::string_view text, std::size_t line) {
+    text_ = text;
+    at_ = 0;
+    line_ = line;
+    unescaped_.clear();
+  }
+
+  /// Skips blank lines, and Markdown's code fences unless they are cut short. Keeps at most
+  /// max_columns + 1 cells.
   bool next(record& out) {
     while (at_ < text_.size()) {
       out.cells.clear();
       out.line = line_;
-      out.unclosed_quote = false;
-      const std::size_t start = at_;
+      out.start = at_;
+      out.unclosed_quote = out.cut_short = false;
       do {
         const std::string_view cell = next_cell(out);
         if (out.cells.size() <= max_columns) out.cells.push_back(cell);
       } while (pass_separator());
       // A lone "" is how a table of one column writes a missing value.
-      const bool is_empty = out.cells.size() == 1 && out.cells[0].empty() && text_[start] != '"';
+      const bool is_empty =
+          out.cells.size() == 1 && out.cells[0].empty() && text_[out.start] != '"';
       if (at_ < text_.size()) at_ += ends_line(text_, at_) ? 1U : 2U;
       ++line_;
-      if (!is_empty && !out.cells[0].starts_with("```")) return true;
+      if (out.cut_short || (!is_empty && !out.is_fence())) return true;
     }
     return false;
   }
@@ -90,7 +104,7 @@ class record_reader {
     for (; close < text_.size() - 1 && text_[close + 1] == '"'; doubled = true)
       close = text_.find('"', close + 2);
     if (close == std::string_view::npos) {
-      out.unclosed_quote = true;
+      out.unclosed_quote = out.cut_short = true;
       return false;
     }
     cell = text_.substr(open + 1, close - open - 1);

@@ -19,12 +19,14 @@ struct text_sample {
   std::size_t needed = 1;       // the same, without trailing separators
   std::size_t agreeing = 0;     // records of that width
   std::size_t numbers = 0;      // numbers in those records
+  bool is_final = true;         // more text could not change the sample
 
   text_sample(std::string_view text, char separator) : reader(text, separator) {
     std::map<std::size_t, std::size_t> widths;
     for (record next; records.size() < 200 && (records.size() < 30 || reader.position() < 65536) &&
                       reader.next(next);) {
-      if (next.used() == 0) continue;
+      is_final = is_final && !next.cut_short;
+      if (next.used() == 0 || next.is_fence()) continue;
       records.push_back(next);
       const std::size_t cells = next.cells.size();
       if (cells == 1 || (next.is_comment() && !widths.contains(cells))) continue;
@@ -36,6 +38,7 @@ struct text_sample {
         width = cells;
       }
     }
+    is_final = is_final && reader.position() < text.size();
     for (const record& line : records) {
       if (line.cells.size() != width) continue;
       needed = std::max(needed, line.used());
@@ -97,6 +100,13 @@ inline char find_separator(std::string_view text) {
   return spaced.agreeing >= agreeing && spaced.numbers > numbers && !spaced.has_text_with(best)
              ? ' '
              : best;
+}
+
+/// Whether a text's start is long enough to show what all of it would.
+inline bool shows_the_form(std::string_view start) {
+  for (const char separator : {'\n', '\t', ';', ',', '|', ' '})
+    if (!text_sample(start, separator).is_final) return false;
+  return text_sample(start, find_separator(start)).is_final;
 }
 
 }  // namespace kbcc::detail

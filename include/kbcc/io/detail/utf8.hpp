@@ -39,7 +39,7 @@ inline std::string_view without_byte_order_mark(std::string_view text) {
   return text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
 }
 
-inline void require_utf8(std::string_view text, std::string_view name) {
+inline void require_utf8(std::string_view text, std::string_view name, std::size_t first_line = 1) {
   constexpr std::uint64_t ones = 0x0101010101010101, tops = ones << 7;
   for (std::size_t i = 0; i < text.size();) {
     std::uint64_t eight = 0;
@@ -47,7 +47,8 @@ inline void require_utf8(std::string_view text, std::string_view name) {
     const bool all_ascii = ((eight | (eight - ones)) & tops) == 0;  // and none is NUL
     const std::size_t length = all_ascii ? 8 : character_length(text.substr(i));
     if (length == 0)
-      fail(name, ", line ", 1 + count_line_ends(text.substr(0, i)), ": the text is not UTF-8",
+      fail(name, ", line ", first_line + count_line_ends(text.substr(0, i)),
+           ": the text is not UTF-8",
            text[i] == 0 ? " (it holds a NUL byte, as UTF-16 and binary files do)" : "",
            "; save it as \"CSV UTF-8\" from a spreadsheet, or with the encoding UTF-8 from an "
            "editor");
