@@ -49,11 +49,15 @@ inline std::vector<double> sorted_sample(const std::vector<double>& values) {
 /// The median, and the middle three quarters of the values that are neither it nor an extreme.
 /// Those three are where many cells may agree: the zeros of a sparse column, or a code.
 inline interval core_of(const std::vector<double>& values, const interval& all) {
-  std::vector<double> rest = sorted_sample(values);
-  const double median = rest[rest.size() / 2];
-  rest.clear();
-  for (const double value : values)
-    if (value != median && value != all.low && value != all.high) rest.push_back(value);
+  const std::vector<double> sample = sorted_sample(values);
+  const double median = sample[sample.size() / 2];
+  std::vector<double> rest;
+  for (const std::vector<double>* from : {&sample, &values}) {
+    rest.clear();
+    for (const double value : *from)
+      if (value != median && value != all.low && value != all.high) rest.push_back(value);
+    if (rest.size() >= 100) break;
+  }
   const interval core{median, median};
   if (rest.empty()) {
     const bool low_is_nearer = median - all.low < all.high - median;

@@ -1,13 +1,14 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <utility>
 #include <vector>
+
+#include <kbcc/data/detail/cell_text.hpp>
 
 namespace kbcc::detail {
 
@@ -22,6 +23,7 @@ class number_block {
   }
 
   void push_back(double value) {
+    if (form_ == form::decimal && add_decimal(value)) return;
     while (!try_to_add(value)) widen();
   }
 
@@ -30,37 +32,42 @@ class number_block {
   /// doubles, so their quotient is the very double that parsing its digits gives.
   enum class form : std::uint8_t { decimal, single, full };
   static constexpr double mantissa_limit = (1 << 27) - 1;
-  static constexpr std::array<double, 16> tens{1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-                                               1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
 
   static double from_decimal(std::int32_t packed) {
-    return static_cast<double>(packed >> 4) / tens[static_cast<std::size_t>(packed & 15)];
+    return static_cast<double>(packed >> 4) / powers_of_ten[static_cast<std::size_t>(packed & 15)];
   }
 
-  /// With as many digits as fit. The binary exponent gives their number to within one.
-  static std::int32_t nearest_decimal(double value) {
+  /// The most decimal places that fit. The binary exponent gives their number to within one.
+  static std::size_t most_places(double value) {
     const auto exponent = (std::bit_cast<std::int64_t>(value) >> 52 & 0x7ff) - 1023;
-    auto power =
+    const auto places =
         static_cast<std::size_t>(std::clamp<std::int64_t>((27 - exponent) * 77 >> 8, 0, 15));
-    power -= std::abs(value) * tens[power] > mantissa_limit ? 1U : 0U;
-    const auto mantissa =
-        static_cast<std::int32_t>(value * tens[power] + std::copysign(0.5, value));
-    return mantissa * 16 + static_cast<std::int32_t>(power);
+    return places > 0 && std::abs(value) * powers_of_ten[places] > mantissa_limit ? places - 1
+                                                                                  : places;
+  }
+
+  bool add_decimal(double value) {
+    const double shifted = value * powers_of_ten[places_];
+    if (std::abs(shifted) > mantissa_limit) return false;
+    const auto mantissa = static_cast<std::int32_t>(shifted + std::copysign(0.5, shifted));
+    const std::int32_t packed = mantissa * 16 + static_cast<std::int32_t>(places_);
+    if (from_decimal(packed) != value) return false;
+    narrow_.push_back(packed);
+    return true;
   }
 
   bool try_to_add(double value) {
+    if (form_ == form::decimal) {
+      places_ = most_places(value);
+      return add_decimal(value);
+    }
     if (form_ == form::full) {
       wide_.push_back(value);
       return true;
     }
-    const bool decimal = form_ == form::decimal;
-    if (std::abs(value) > (decimal ? mantissa_limit : 3e38)) return false;
-    const std::int32_t packed =
-        decimal ? nearest_decimal(value) : std::bit_cast<std::int32_t>(static_cast<float>(value));
-    const double back =
-        decimal ? from_decimal(packed) : static_cast<double>(std::bit_cast<float>(packed));
-    if (back != value) return false;
-    narrow_.push_back(packed);
+    if (std::abs(value) > 3e38 || static_cast<double>(static_cast<float>(value)) != value)
+      return false;
+    narrow_.push_back(std::bit_cast<std::int32_t>(static_cast<float>(value)));
     return true;
   }
 
@@ -72,6 +79,7 @@ class number_block {
   }
 
   form form_ = form::decimal;
+  std::size_t places_ = 0;  // those of the last decimal, which mostly suit the next
   std::vector<std::int32_t> narrow_;
   std::vector<double> wide_;
 };

@@ -29,7 +29,9 @@ inline bool is_grouped(std::string_view digits, char mark) {
 }
 
 inline std::string_view without_sign(std::string_view text) {
-  return text.substr(text.starts_with('-') || text.starts_with('+') ? 1 : 0);
+  // '+' and '-' are 43 and 45; one test leaves no branch on the sign.
+  if (!text.empty()) text.remove_prefix(((text[0] - '+') & ~2) == 0 ? 1 : 0);
+  return text;
 }
 
 /// Writes the typographic minus as '-', and each space or apostrophe between digits as ' '.
@@ -76,13 +78,31 @@ inline std::optional<typed_number> read_local_number(std::string_view typed) {
 
 inline std::optional<typed_number> read_typed_number(std::string_view text) {
   const std::string_view digits = without_sign(text);
-  std::size_t leading = 0;
-  std::uint64_t whole = 0;
-  for (; leading < digits.size() && is_digit(digits[leading]); ++leading)
-    whole = whole * 10 + static_cast<std::uint64_t>(digits[leading] - '0');
-  if (leading == digits.size() && leading > 0 && leading <= 15) {
-    const auto value = static_cast<double>(static_cast<std::int64_t>(whole));
-    return {{text[0] == '-' ? -value : value, decimal_mark::none}};
+  std::size_t end = 0;
+  std::uint64_t mantissa = 0;
+  const auto take_digits = [&] {
+    for (; end < digits.size() && is_digit(digits[end]); ++end)
+      mantissa = mantissa * 10 + static_cast<std::uint64_t>(digits[end] - '0');
+    return end;
+  };
+  const std::size_t leading = take_digits();
+  const bool has_point = leading < digits.size() && digits[leading] == '.';
+  if (has_point) {
+    ++end;
+    take_digits();
+  }
+  // 1.234 or 123.456, but neither 0.123 nor 1234.567. Without branches, which numbers would upset.
+  const auto point_mark = [&] {
+    const unsigned doubts = unsigned{end == digits.size()} & unsigned{leading + 4 == end} &
+                            unsigned{leading - 1 < 3} & unsigned{digits[0] != '0'};
+    return doubts != 0 ? decimal_mark::maybe_point : decimal_mark::point;
+  };
+  if (end == digits.size() && leading > 0 && end <= 15) {
+    // Both are exact, so their quotient is correctly rounded.
+    const std::int64_t sign = 1 - 2 * std::int64_t{text[0] == '-'};
+    const double value = static_cast<double>(sign * static_cast<std::int64_t>(mantissa)) /
+                         powers_of_ten[has_point ? end - leading - 1 : 0];
+    return {{value, has_point ? point_mark() : decimal_mark::none}};
   }
   if (std::array<char, 32> copy;
       leading < digits.size() && digits[leading] == ',' && text.size() <= copy.size()) {
@@ -93,9 +113,7 @@ inline std::optional<typed_number> read_typed_number(std::string_view text) {
   }
   const auto value = plain_number(text);
   if (!value) return read_local_number(text);
-  if (leading == digits.size() || digits[leading] != '.') return {{*value, decimal_mark::none}};
-  const bool doubtful = leading + 4 == digits.size() && is_grouped(digits, '.');
-  return {{*value, doubtful ? decimal_mark::maybe_point : decimal_mark::point}};
+  return {{*value, has_point ? point_mark() : decimal_mark::none}};
 }
 
 }  // namespace kbcc::detail
