@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include <kbcc/io/file.hpp>
 #include <kbcc/io/read_table.hpp>
 
 #include "support/errors.hpp"

@@ -96,12 +96,8 @@ std::string format_report(const model<Real>& trained, const report_options<Real>
                                            : ", on the training rows";
 
   std::optional<evaluation> training, test;
-  if (given) {
-    detail::evaluator scores(how);
-    scores.add(trained, rows);
-    (options.test ? test : training) = scores.result();
-  }
-  if (options.training && !training) training = evaluate(trained, *options.training);
+  if (options.training) training = evaluate(trained, *options.training);
+  if (options.test) test = evaluate(trained, *options.test);
 
   std::string page = detail::concat(
       "<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">\n"
