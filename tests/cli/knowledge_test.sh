@@ -35,6 +35,8 @@ tail -n +2 three.csv >bare.csv
 prints 'new outputs.*"accuracy":1.0' train bare.csv --from two.json -o bare.json --json
 kinds 80 A B C D >more.csv
 prints 'new outputs.*"accuracy":1.0' train more.csv --from bare.json --json
+grep -v ',A$' more.csv >later.csv
+prints "Kept the class 'A'.*"'"classes":\["B","C","D","A"\]' train later.csv --from bare.json --json
 prints '"test"' train twelve.csv --from wave.json --method backprop --test unseen.csv --json
 holds r2 '> 0.95'
 
@@ -52,6 +54,11 @@ for column in 1 3; do
   prints 'Did not train on 1 row.*9999 on line 9' train slip.csv --test unseen.csv --json
   holds r2 '> 0.95'
 done
+
+# A model without bounds can be shrunk on a table that calls for them.
+awk -F, -v OFS=, 'NR % 20 == 0 { $2 = -9999 } 1' wave.csv >coded.csv
+prints "Drew in 15 values" train coded.csv --method minimal --from wave.json -o coded.json
+refuses 1 "FANN cannot.*'b'" export coded.json -o coded.net
 
 # A class that has one row cannot be held out.
 printf '%s\n' a,b,c,d,e,f,g,digit 1,1,1,1,1,1,0,zero 0,1,1,0,0,0,0,one 1,1,0,1,1,0,1,two \

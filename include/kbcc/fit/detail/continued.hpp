@@ -18,14 +18,35 @@ inline bool same_outputs(const encoding& one, const encoding& other) {
   return one.targets == other.targets && one.classes == other.classes;
 }
 
-inline bool same_task(const encoding& earlier, const encoding& now) {
-  if (now.task() != earlier.task() || now.targets.size() != earlier.targets.size()) return false;
-  const lookup known(earlier.classes, fold_label);
-  return std::ranges::none_of(now.classes,
-                              [&](const std::string& each) { return known(each) == not_found; }) &&
+inline bool same_targets(const encoding& earlier, const encoding& now) {
+  return now.task() == earlier.task() && now.targets.size() == earlier.targets.size() &&
          (!earlier.has_header || !now.has_header ||
           std::ranges::equal(now.targets, earlier.targets, {}, &target_column::name,
                              &target_column::name));
+}
+
+inline std::vector<std::string> classes_only_in(const encoding& one, const encoding& other) {
+  const lookup known(other.classes, fold_label);
+  std::vector<std::string> only;
+  for (const std::string& label : one.classes)
+    if (known(label) == not_found) only.push_back(label);
+  return only;
+}
+
+inline bool same_task(const encoding& earlier, const encoding& now) {
+  return same_targets(earlier, now) && classes_only_in(now, earlier).empty();
+}
+
+/// A table that shares some classes with the model adds to them. With none it is another task.
+inline void keep_absent_classes(const encoding& earlier, inferred_encoding& inferred) {
+  encoding& how = inferred.encoding;
+  const std::vector<std::string> absent = classes_only_in(earlier, how);
+  if (!same_targets(earlier, how) || absent.empty() || absent == earlier.classes) return;
+  how.classes.insert(how.classes.end(), absent.begin(), absent.end());
+  inferred.notes.push_back(
+      concat("Kept the class ", in_quotes(absent[0]),
+             absent.size() > 1 ? concat(" and ", absent.size() - 1, " more") : "",
+             " of the model to start from. A class with no rows here may be forgotten."));
 }
 
 /// The table's column for each of the earlier model's inputs. Another number of targets changes
@@ -89,6 +110,7 @@ inline void continue_encoding(const encoding& earlier, const table& rows,
   }
   inferred.notes.emplace_back(
       "The target or its classes are not those of the model to start from, so it got new outputs.");
+  keep_absent_classes(earlier, inferred);
   for (std::size_t i = 0; i < reads.size() && reads[i] < rows.columns(); ++i) {
     input_column& input = how.inputs[i];
     input.name = rows.name(reads[i]) + input.name.substr(source_name(input).size());
