@@ -109,7 +109,7 @@ gradient_report check_score(const Score& score, const std::vector<candidate<doub
     return detail::make_objective(score, state, layout);
   });
   // A score's own weights may start at 0, where the candidates' gradient would vanish.
-  const std::span<double> own = phase.goal->parameters();
+  const std::span<double> own = phase.scorer->parameters();
   for (double& weight : own) weight += state.random.within(0.5);
 
   const auto objective = [&] {
