@@ -11,7 +11,9 @@
 #define ASSERT(condition) static_cast<void>(condition)
 // Its settings come first, or xblas.hpp and xlinalg.hpp could not be included afterwards.
 #include <xtensor-blas/xblas_config.hpp>
-// Its bindings alone: xlapack.hpp would bring in much of xtensor.
-#include <xflens/cxxlapack/cxxlapack.cxx>  // NOLINT(bugprone-suspicious-include)
+// Just the routines that kbcc calls: all the bindings take a second to compile.
+#include <xflens/cxxlapack/interface/gesdd.tcc>
+#include <xflens/cxxlapack/interface/potrf.tcc>
+#include <xflens/cxxlapack/interface/potrs.tcc>
 #undef ASSERT
 #pragma pop_macro("ASSERT")
