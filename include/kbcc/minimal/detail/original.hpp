@@ -66,7 +66,9 @@ trial<Real> as_if_unseen(session<Real>& run, const held_out<Real>& rows) {
       "would measure it.");
   // A copy that training has spoiled is no place to start from.
   trial<Real> top = copy.error < 2 * estimate ? copy : original;
-  top.error = std::min(copy.error, estimate);
+  // The smaller networks are judged with a fold's rows too, so the copy is the fair rival while
+  // the estimate, which runs low, can bear it out.
+  top.error = std::min(copy.error, 1.25 * estimate);
   return top;
 }
 
