@@ -65,7 +65,7 @@ TEST_CASE("phases driven one at a time, across moves, give what train gives") {
   }
   CHECK((stepped.network() == whole.network()));
   CHECK((by_epoch.network() == whole.network()));
-  CHECK(stepped.history().epochs() == result.epochs());
+  CHECK(stepped.result().epochs() == result.epochs());
 }
 
 TEST_CASE("an observer sees each epoch, phase and recruit") {
@@ -115,7 +115,7 @@ TEST_CASE("new rows go through the recruits, and the history tells of them") {
   trainer.set_data(data);
   const double squared_error = 2 * reference::loss(trainer.network(), data, 0, 300);
   support::check_close(trainer.measure().squared_error, squared_error, 1e-12);
-  CHECK_FALSE(trainer.history().solved());
+  CHECK_FALSE(trainer.result().solved());
 }
 
 TEST_CASE("bad options of a cascade are named") {

@@ -99,7 +99,7 @@ TEST_CASE("a cascade that is stopped and saved after every epoch is one that nev
       trainer =
           kbcc::parse_checkpoint<support::any_cascade>(kbcc::format_checkpoint(trainer), options);
     CHECK(bytes_of(trainer) == bytes_of(whole));
-    CHECK(trainer.history().epochs() == whole.epochs());
+    CHECK(trainer.result().epochs() == whole.epochs());
   }
 }
 

@@ -74,7 +74,7 @@ class backprop_trainer
   [[nodiscard]] std::size_t epochs() const { return epochs_; }
   [[nodiscard]] std::size_t rows() const { return error_.rows().rows; }
   /// One phase for each call of `train` so far.
-  [[nodiscard]] const training_result& history() const { return result_; }
+  [[nodiscard]] const training_result& result() const { return result_; }
   /// The error of the network as it is now, without the bias.
   training_error measure() {
     require_data();

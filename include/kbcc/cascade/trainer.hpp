@@ -68,7 +68,7 @@ class cascade_trainer : public detail::weight_editor<cascade_trainer<Pool, Solve
   [[nodiscard]] std::size_t epochs() const { return epochs_; }
   [[nodiscard]] std::size_t rows() const { return state_->rows.rows; }
   /// The phases and recruits so far.
-  [[nodiscard]] const training_result& history() const { return result_; }
+  [[nodiscard]] const training_result& result() const { return result_; }
   /// The error of the network as it is now.
   training_error measure() { return state_->measure(); }
 
