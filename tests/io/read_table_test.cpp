@@ -169,8 +169,8 @@ TEST_CASE("a column gives back exactly what it was given, however it stores it")
     return std::stod(std::to_string(static_cast<int>(random() % 199999999) - 99999999) + "e-" +
                      std::to_string(random() % 16));
   };
-  std::vector<double> values;
-  for (int i = 0; i < 20000; ++i) values.push_back(decimal());
+  std::vector<double> values(20000);
+  for (double& value : values) value = decimal();
   for (const double odd : {0.0, 134217727.0, -134217728.0, 1e-16, 5e-324, 1e308, 0.1 + 0.2})
     for (int i = 0; i < 16384; ++i)
       values.push_back(i == 9000  ? odd

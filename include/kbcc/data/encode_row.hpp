@@ -17,12 +17,21 @@ namespace detail {
 /// Beyond so many spreads past a bound, all numbers are alike.
 inline constexpr double farthest_excess = 1e30;
 
-/// See `input_column::bounds`. NaN and infinity stay, to be refused.
+/// Out of line, so that columns without bounds pay for one test. NaN and infinity stay, to be
+/// refused.
+[[gnu::cold, gnu::noinline]] inline double from_beyond(const interval& bounds, double spread,
+                                                       double value) {
+  if (!is_finite(value)) return value;
+  const double bound = std::clamp(value, bounds.low, bounds.high);
+  const double excess = std::min(std::abs(value - bound) / spread, farthest_excess);
+  return bound + std::copysign(spread * std::log1p(std::log1p(excess)), value - bound);
+}
+
+/// See `input_column::bounds`.
 inline double drawn_in(const input_column& input, double value) {
-  if (!input.bounds || input.bounds->contains(value) || !is_finite(value)) return value;
-  const double bound = std::clamp(value, input.bounds->low, input.bounds->high);
-  const double excess = std::min(std::abs(value - bound) / input.scale.spread, farthest_excess);
-  return bound + std::copysign(input.scale.spread * std::log1p(std::log1p(excess)), value - bound);
+  return !input.bounds || input.bounds->contains(value)
+             ? value
+             : from_beyond(*input.bounds, input.scale.spread, value);
 }
 
 /// Writes the scaled value, or returns false when it does not fit in a Real.
