@@ -31,9 +31,10 @@ struct inferred_encoding {
   std::vector<std::size_t> wild_rows{};  // those not to train on, in rising order
 };
 
+// What runs once a column is marked cold, which makes it quicker to compile.
 namespace detail {
 
-inline void add_regression_target(const column_view& view, encoding& how) {
+[[gnu::cold]] inline void add_regression_target(const column_view& view, encoding& how) {
   const column_profile& p = view.profile;
   if (!view.cells().doubt.empty()) fail(view.cells().doubt);
   if (view.cells().one_of > 0)
@@ -44,7 +45,8 @@ inline void add_regression_target(const column_view& view, encoding& how) {
   how.targets.push_back({.name = view.cells().name, .scale = standard_scaling(p.numbers)});
 }
 
-inline void add_class_target(const column_view& view, bool asked, encoding& how, note_list& notes) {
+[[gnu::cold]] inline void add_class_target(const column_view& view, bool asked, encoding& how,
+                                           note_list& notes) {
   const column_profile& p = view.profile;
   const std::string target = "the target, " + column_label(view.data, view.index) + ",";
   how.targets.push_back({.name = view.cells().name});
@@ -73,8 +75,9 @@ inline void add_class_target(const column_view& view, bool asked, encoding& how,
   note_odd_levels(view, levels, notes);
 }
 
-inline void infer_targets(const table& data, const index_list& targets, const index_list& rows,
-                          std::optional<task> asked, encoding& how, note_list& notes) {
+[[gnu::cold]] inline void infer_targets(const table& data, const index_list& targets,
+                                        const index_list& rows, std::optional<task> asked,
+                                        encoding& how, note_list& notes) {
   if (targets.size() > 1 && asked == task::classify)
     fail("classes need exactly one target column, got ", targets.size());
   for (const std::size_t c : targets) {
@@ -94,7 +97,8 @@ struct column_uses {
   index_list targets{}, inputs{};
 };
 
-inline column_uses assign_columns(const table& data, const encoding_options& options) {
+[[gnu::cold]] inline column_uses assign_columns(const table& data,
+                                                const encoding_options& options) {
   std::vector<std::string_view> use(data.columns());
   const auto claim = [&](std::size_t c, std::string_view purpose) {
     if (!use[c].empty() && (use[c] != purpose || purpose == "a target"))
@@ -121,7 +125,8 @@ inline column_uses assign_columns(const table& data, const encoding_options& opt
 }  // namespace detail
 
 /// Decides from the rows that have a target how each column becomes plain numbers.
-inline inferred_encoding infer_encoding(const table& data, const encoding_options& options = {}) {
+[[gnu::cold]] inline inferred_encoding infer_encoding(const table& data,
+                                                      const encoding_options& options = {}) {
   detail::require_rows(data);
   const auto [targets, inputs] = detail::assign_columns(data, options);
   inferred_encoding result{.notes = data.origin().notes};

@@ -23,40 +23,40 @@ concept plain_matrix = std::derived_from<M, xt::xcontainer<M>> && real<typename 
 
 enum class cell_storage { copied, borrowed };
 
-template <real Value>
+template <cell_storage Storage, real Value>
 std::vector<column> columns_of(const Value* values, std::size_t rows, std::size_t width,
-                               std::string_view what, cell_storage storage) {
+                               std::string_view what) {
   if (width == 0) fail(what, " has no columns");
   for (std::size_t i = 0; i < rows * width; ++i)
     if (!is_finite(values[i]))
       fail(what, ", row ", i / width + 1, ", column ", i % width + 1,
            " (counted from 1): expected a finite number, got NaN or infinity");
   std::vector<column> columns(width);
-  if (storage == cell_storage::borrowed) {
+  if constexpr (Storage == cell_storage::borrowed) {
     for (std::size_t c = 0; c < width && rows > 0; ++c)
       columns[c].numbers = {values + c, rows, width};
-    return columns;
+  } else {
+    for (std::size_t first = 0; first < rows; first += rows_at_once)
+      for (std::size_t c = 0; c < width; ++c)
+        for (std::size_t row = first; row < std::min(first + rows_at_once, rows); ++row)
+          columns[c].numbers.push_back(values[row * width + c]);
   }
-  for (std::size_t first = 0; first < rows; first += rows_at_once)
-    for (std::size_t c = 0; c < width; ++c)
-      for (std::size_t row = first; row < std::min(first + rows_at_once, rows); ++row)
-        columns[c].numbers.push_back(values[row * width + c]);
   return columns;
 }
 
 /// Only a plain matrix can be borrowed.
-template <number_matrix M>
-std::vector<column> columns_of(const M& values, std::string_view what, cell_storage storage) {
+template <cell_storage Storage, number_matrix M>
+std::vector<column> columns_of(const M& values, std::string_view what) {
   if constexpr (plain_matrix<M>) {
     const auto [rows, width] = matrix_shape(values, what);
-    return columns_of(values.data(), rows, width, what, storage);
+    return columns_of<Storage>(values.data(), rows, width, what);
   } else {
-    return columns_of(to_matrix<real_for<M>>(values, what), what, cell_storage::copied);
+    return columns_of<cell_storage::copied>(to_matrix<real_for<M>>(values, what), what);
   }
 }
 
-inline std::vector<column> columns_of(const std::vector<std::string>& labels,
-                                      std::string_view /*what*/, cell_storage /*storage*/) {
+template <cell_storage Storage>
+std::vector<column> columns_of(const std::vector<std::string>& labels, std::string_view /*what*/) {
   return {column_of_texts(labels)};
 }
 
@@ -73,15 +73,15 @@ inline table numbered_table(std::vector<column> x, std::vector<column> y) {
   return result;
 }
 
-template <class X, class Y>
-table table_of(const X& x, const Y& y, cell_storage storage) {
-  return numbered_table(columns_of(x, "x", storage), columns_of(y, "y", storage));
+template <cell_storage Storage, class X, class Y>
+table table_of(const X& x, const Y& y) {
+  return numbered_table(columns_of<Storage>(x, "x"), columns_of<Storage>(y, "y"));
 }
 
 /// As `make_table`, for the length of a call: it reads plain matrices where they lie.
 template <class X, class Y>
 table borrowed_table(const X& x, const Y& y) {
-  return table_of(x, y, cell_storage::borrowed);
+  return table_of<cell_storage::borrowed>(x, y);
 }
 
 }  // namespace detail
@@ -89,18 +89,18 @@ table borrowed_table(const X& x, const Y& y) {
 /// A table without a header, one row a pattern. One dimension is one column.
 template <number_matrix X>
 table make_table(const X& x) {
-  return detail::numbered_table(detail::columns_of(x, "x", detail::cell_storage::copied), {});
+  return detail::numbered_table(detail::columns_of<detail::cell_storage::copied>(x, "x"), {});
 }
 
 /// The columns of `x`, then those of `y`, which are the default targets.
 template <number_matrix X, number_matrix Y>
 table make_table(const X& x, const Y& y) {
-  return detail::table_of(x, y, detail::cell_storage::copied);
+  return detail::table_of<detail::cell_storage::copied>(x, y);
 }
 
 template <number_matrix X>
 table make_table(const X& x, const std::vector<std::string>& labels) {
-  return detail::table_of(x, labels, detail::cell_storage::copied);
+  return detail::table_of<detail::cell_storage::copied>(x, labels);
 }
 
 }  // namespace kbcc

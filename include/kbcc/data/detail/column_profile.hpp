@@ -94,8 +94,8 @@ inline std::vector<level> number_levels(const column& cells, const index_list& r
 }
 
 /// All distinct values: the numbers in rising order, then the texts in the order of their bytes.
-inline std::vector<level> sorted_levels(std::vector<level> numbers,
-                                        const std::vector<level>& texts) {
+[[gnu::cold]] inline std::vector<level> sorted_levels(std::vector<level> numbers,
+                                                      const std::vector<level>& texts) {
   std::map<std::string_view, const level*> sorted;
   for (const level& text : texts) sorted.emplace(text.label, &text);
   for (const auto& entry : sorted) numbers.push_back(*entry.second);

@@ -44,7 +44,7 @@ struct column_view {
 };
 
 /// Throws when the texts are slips in a column of numbers, rather than categories or codes.
-inline void refuse_damaged_numbers(const column_view& view) {
+[[gnu::cold]] inline void refuse_damaged_numbers(const column_view& view) {
   const column_profile& p = view.profile;
   if (p.texts.empty()) return;
   const std::size_t numbers = view.numbers(few_values).size(), texts = p.texts.size();

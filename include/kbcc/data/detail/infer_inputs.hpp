@@ -24,7 +24,8 @@ inline bool is_ordinary_word(std::string_view text) {
 }
 
 /// Joins "Male" and "MALE" under the commoner spelling.
-inline std::vector<level> join_letter_cases(const column_view& view, note_list& notes) {
+[[gnu::cold]] inline std::vector<level> join_letter_cases(const column_view& view,
+                                                          note_list& notes) {
   std::vector<level> joined;
   std::unordered_map<std::string, std::size_t> index_of;
   std::string example;
@@ -46,8 +47,8 @@ inline std::vector<level> join_letter_cases(const column_view& view, note_list& 
 }
 
 /// Points out values that may not be meant: a lone one among common ones, or NA.
-inline void note_odd_levels(const column_view& view, const std::vector<level>& levels,
-                            note_list& notes) {
+[[gnu::cold]] inline void note_odd_levels(const column_view& view, const std::vector<level>& levels,
+                                          note_list& notes) {
   const std::string where = column_label(view.data, view.index);
   bool told = view.profile.filled() < 3 * levels.size();
   for (const level& value : levels) {
@@ -59,8 +60,8 @@ inline void note_odd_levels(const column_view& view, const std::vector<level>& l
   }
 }
 
-inline input_column category_input(std::string name, const std::vector<level>& levels,
-                                   std::size_t cells) {
+[[gnu::cold]] inline input_column category_input(std::string name, const std::vector<level>& levels,
+                                                 std::size_t cells) {
   input_column input{.name = std::move(name)};
   for (const level& value : levels) {
     input.categories.push_back(value.label);
@@ -69,7 +70,8 @@ inline input_column category_input(std::string name, const std::vector<level>& l
   return input;
 }
 
-inline void add_sequence_inputs(const column_view& view, encoding& how, note_list& notes) {
+[[gnu::cold]] inline void add_sequence_inputs(const column_view& view, encoding& how,
+                                              note_list& notes) {
   const std::size_t length = view.profile.texts.front().label.size();
   for (std::size_t i = 0; i < length; ++i) {
     std::array<std::size_t, 128> counts{};
@@ -86,8 +88,8 @@ inline void add_sequence_inputs(const column_view& view, encoding& how, note_lis
                          " letters, each letter a category."));
 }
 
-inline void add_input(const column_view& view, column_role role, bool scale, encoding& how,
-                      note_list& notes, index_list& suspects) {
+[[gnu::cold]] inline void add_input(const column_view& view, column_role role, bool scale,
+                                    encoding& how, note_list& notes, index_list& suspects) {
   const column_profile& p = view.profile;
   if (role == column_role::number) {
     if (!view.cells().doubt.empty()) fail(view.cells().doubt);
@@ -131,8 +133,9 @@ inline std::string_view reason_to_leave_out(column_role role) {
 }
 
 /// Returns the inputs that may have wild values.
-inline index_list infer_inputs(const table& data, const index_list& columns, const index_list& rows,
-                               bool scale, encoding& how, note_list& notes) {
+[[gnu::cold]] inline index_list infer_inputs(const table& data, const index_list& columns,
+                                             const index_list& rows, bool scale, encoding& how,
+                                             note_list& notes) {
   index_list suspects;
   std::vector<std::pair<std::size_t, column_role>> left_out;
   for (const std::size_t c : columns) {

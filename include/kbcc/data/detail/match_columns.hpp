@@ -19,7 +19,7 @@ inline std::string source_name(const input_column& input) {
 }
 
 /// The names of the inputs, then of the targets if they are wanted.
-inline std::vector<std::string> wanted_names(const encoding& how, bool with_targets) {
+[[gnu::cold]] inline std::vector<std::string> wanted_names(const encoding& how, bool with_targets) {
   std::vector<std::string> names;
   names.reserve(how.inputs.size());
   for (const input_column& input : how.inputs) names.push_back(source_name(input));
@@ -84,7 +84,7 @@ inline index_list match_by_name(const encoding& how, const std::vector<std::stri
 }
 
 /// As match_columns with targets, for the very table that the encoding was inferred from.
-inline index_list own_columns(const encoding& how) {
+[[gnu::cold]] inline index_list own_columns(const encoding& how) {
   const lookup position(how.columns, fold_name);
   index_list found;
   for (const std::string& name : wanted_names(how, true)) found.push_back(position.exactly(name));

@@ -69,7 +69,7 @@ class wild_values {
 
   /// Gives bounds to those of the inputs that need them, and returns the rows that are fit to train
   /// on.
-  index_list tame(const index_list& suspects) && {
+  [[gnu::cold]] index_list tame(const index_list& suspects) && {
     const std::size_t all = rows_.size();
     if (how_.classes.empty())
       targets_.assign(columns_.begin() + std::ssize(how_.inputs), columns_.end());
@@ -115,7 +115,7 @@ class wild_values {
   }
 
   /// A target's tail is what the user asks for, so only codes and slips go.
-  void screen(std::size_t c, const scaling& all) {
+  [[gnu::cold]] void screen(std::size_t c, const scaling& all) {
     const column& cells = data_.cells(c);
     const std::optional<bulk> found = find_bulk(numbers_in(cells, rows_), all);
     if (!found) return;
@@ -133,7 +133,7 @@ class wild_values {
     return false;
   }
 
-  void bound(std::size_t c, input_column& input) {
+  [[gnu::cold]] void bound(std::size_t c, input_column& input) {
     const column& cells = data_.cells(c);
     const std::vector<double> values = numbers_in(cells, rows_);
     if (!values.empty()) input.scale = standard_scaling(values);
