@@ -80,10 +80,13 @@ def speed_rows(times):
     yield "- % added by the dearest bias", "<= 60", worst_bias(single)
     yield "Prediction of one row, ns", "", own("predict_row", unit=1e3)
     yield "- times FANN", ">= 5", over("predict_row", "fann")
+    yield "- as a `model`, which scales both ways, times FANN", "", [
+        fann / model for fann, model in zip(over("predict_row", "fann"), over("predict_row", "model"))]
     yield "- through a cascade of 20 single units, times FANN", "", over("predict_row", "fann", ["256x16-20-1"])
     yield "Prediction of a batch, ns a row", "", own("predict_batch", unit=1e3)
     yield "- times FANN", ">= 20", over("predict_row", "fann", base="predict_batch")
     yield "- times ONNX Runtime", ">= 1.2", over("predict_batch", "onnx_runtime")
+    yield "- as a `model`, time over the network's", "", over("predict_batch", "model")
     yield "Two threads, times one: large candidate epochs", ">= 1.7", under(pool, "two_threads", POOLS[1:])
     yield "- full-batch epochs", ">= 1.7", under(full, "two_threads")
     yield ("- small: the first candidate epoch, and batches of 64", ">= 1",
@@ -159,7 +162,7 @@ def main():
     if "speed" in args.only:
         others = times_of(run_micro(args.program, "--benchmark_filter=fann", "--benchmark_repetitions=2")[1])
         others |= peers.measure()
-        ours = ["--benchmark_filter=-fann|memory|model", f"--benchmark_repetitions={args.repetitions}"]
+        ours = ["--benchmark_filter=-fann|memory", f"--benchmark_repetitions={args.repetitions}"]
         for flags in ([], ["avx2"]):
             name, runs = run_micro(args.program, *ours, *flags)
             tables[name] = list(speed_rows(times_of(runs) | others))

@@ -5,10 +5,10 @@
 #include <vector>
 
 #include <kbcc/data/encode.hpp>
-#include <kbcc/data/encode_tile.hpp>
 #include <kbcc/data/infer_encoding.hpp>
 #include <kbcc/detail/buffer.hpp>
 #include <kbcc/io/read_table.hpp>
+#include <kbcc/network/number_encoder.hpp>
 #include <kbcc/random.hpp>
 
 #include "support/errors.hpp"
@@ -265,7 +265,7 @@ TEST_CASE("values beyond the bounds are drawn in alike in a table, a tile and a 
       flat(kbcc::encode_inputs<double>(how, kbcc::make_table(raw)).data.inputs);
   kbcc::detail::tile_buffer<double> memory(1, raw.size());
   const auto of_tile = memory.view(raw.size());
-  kbcc::detail::encode_tile(how, raw.data(), of_tile, 0);
+  kbcc::detail::number_encoder(how).write_tile(how, raw.data(), of_tile, 0);
   double of_row = 0;
   const auto one = [&](double x) { kbcc::encode_row<double, double>(how, {&x, 1}, {&of_row, 1}); };
   for (std::size_t r = 0; r < raw.size(); ++r) {

@@ -75,7 +75,9 @@ void check_round_trip(const fann_owner& ann, double centre = 0) {
   const kbcc::model<> imported =
       kbcc::parse_model(kbcc::format_model(kbcc::parse_fann_network(text)));
   check_with_fann(text, imported, centre);
-  check_with_fann(kbcc::format_fann_network(imported), imported, centre);
+  const scratch_file file;
+  kbcc::save_fann_network(imported, file.path);
+  check_with_fann(kbcc::detail::read_file(file.path), imported, centre);
 }
 
 std::string replaced(std::string text, std::string_view old, std::string_view with) {

@@ -206,5 +206,9 @@ TEST_CASE("files are replaced whole, and errors name the path and the cause") {
   check_error([&] { kbcc::check_writable(folder); }, {"folder"});
   check_error([&] { return kbcc::read_table(folder); }, {"folder"});
   check_error([&] { return kbcc::read_table(folder / "b"); }, {"/b'", "No such file"});
+  // The same three numbers are a row to one reader, and counts to the other.
+  kbcc::detail::write_file(folder / "a", "1 2 1\n4 5 6\n");
+  CHECK(kbcc::read_csv(folder / "a").rows() == 2);
+  CHECK(kbcc::read_fann_data(folder / "a").rows() == 1);
   fs::remove_all(folder);
 }

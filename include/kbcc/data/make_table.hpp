@@ -14,6 +14,11 @@
 #include <kbcc/data/table.hpp>
 
 namespace kbcc {
+
+/// What goes with `x`: columns of numbers, or a label for each row.
+template <class Y>
+concept targets = number_matrix<Y> || std::same_as<Y, std::vector<std::string>>;
+
 namespace detail {
 
 /// An xtensor container or adaptor whose floats or doubles lie row after row.
@@ -73,13 +78,13 @@ inline table numbered_table(std::vector<column> x, std::vector<column> y) {
   return result;
 }
 
-template <cell_storage Storage, class X, class Y>
+template <cell_storage Storage, number_matrix X, targets Y>
 table table_of(const X& x, const Y& y) {
   return numbered_table(columns_of<Storage>(x, "x"), columns_of<Storage>(y, "y"));
 }
 
 /// As `make_table`, for the length of a call: it reads plain matrices where they lie.
-template <class X, class Y>
+template <number_matrix X, targets Y>
 table borrowed_table(const X& x, const Y& y) {
   return table_of<cell_storage::borrowed>(x, y);
 }
@@ -93,14 +98,9 @@ table make_table(const X& x) {
 }
 
 /// The columns of `x`, then those of `y`, which are the default targets.
-template <number_matrix X, number_matrix Y>
+template <number_matrix X, targets Y = std::vector<std::string>>
 table make_table(const X& x, const Y& y) {
   return detail::table_of<detail::cell_storage::copied>(x, y);
-}
-
-template <number_matrix X>
-table make_table(const X& x, const std::vector<std::string>& labels) {
-  return detail::table_of<detail::cell_storage::copied>(x, labels);
 }
 
 }  // namespace kbcc

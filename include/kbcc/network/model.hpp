@@ -10,19 +10,15 @@
 #include <vector>
 
 #include <kbcc/data/encode.hpp>
-#include <kbcc/data/encode_tile.hpp>
 #include <kbcc/network/decoder.hpp>
 #include <kbcc/network/network_source.hpp>
+#include <kbcc/network/number_encoder.hpp>
 
 namespace kbcc {
 
 /// A table, or rows with a number for each input column and a category as its index.
 template <class Rows>
 concept model_rows = number_matrix<Rows> || std::same_as<Rows, table>;
-
-/// What goes with `x`: columns of numbers, or a label for each row.
-template <class Y>
-concept targets = number_matrix<Y> || std::same_as<Y, std::vector<std::string>>;
 
 template <class Row>
 concept number_row =
@@ -37,7 +33,10 @@ class model {
       : model(std::make_shared<const kbcc::network<Real>>(std::move(net)), std::move(columns)) {}
 
   model(std::shared_ptr<const kbcc::network<Real>> net, kbcc::encoding columns)
-      : net_(checked(std::move(net))), encoding_(std::move(columns)), decoder_(encoding_, *net_) {}
+      : net_(checked(std::move(net))),
+        encoding_(std::move(columns)),
+        decoder_(encoding_, *net_),
+        encoder_(encoding_) {}
 
   /// A bare network: numbered columns, no scaling, its outputs as they are.
   explicit model(const kbcc::network<Real>& net)
@@ -135,7 +134,7 @@ class model {
     using Value = std::conditional_t<std::same_as<E, xt::xtensor<float, 2>>, float, double>;
     const detail::row_reader<Value> reader(rows, encoding_.inputs.size());
     return run(reader.rows(), kind, [&](tile<Real> to, std::size_t first) {
-      detail::encode_tile(encoding_, reader.row(first), to, first);
+      encoder_.write_tile(encoding_, reader.row(first), to, first);
     });
   }
 
@@ -145,8 +144,8 @@ class model {
     const std::span<double> result = memory.answers(decoder_.width(kind));
     const std::span<const std::ranges::range_value_t<Row>> raw(std::ranges::data(row),
                                                                std::ranges::size(row));
-    const std::span<Real> outputs =
-        net_->run_row(memory, [&](std::span<Real> to) { encode_row(encoding_, raw, to); });
+    const std::span<Real> outputs = net_->run_row(
+        memory, [&](std::span<Real> to) { encoder_.write_row(encoding_, raw, to, memory.set()); });
     decoder_.decode(tile<const Real>{outputs.data(), 1, outputs.size(), 1}, kind, result.data());
     return result;
   }
@@ -154,6 +153,7 @@ class model {
   std::shared_ptr<const kbcc::network<Real>> net_;
   kbcc::encoding encoding_;
   detail::decoder decoder_;
+  detail::number_encoder encoder_;
 };
 
 /// A model as a source. It takes the model's scaled inputs, and keeps its names and scaling.
