@@ -1,4 +1,4 @@
-// Times the files, figures and analyses on networks of very different shapes, and prints a
+// Times epochs, files, figures and analyses on networks of very different shapes, and prints a
 // Markdown table of processor milliseconds. Usage: kbcc-features [ROW_NAME_PART [SHAPE_NAME_PART]]
 
 #include <algorithm>
@@ -13,6 +13,7 @@
 #include <kbcc/analysis/lesion.hpp>
 #include <kbcc/analysis/principal_components.hpp>
 #include <kbcc/backprop/trainer.hpp>
+#include <kbcc/cascade/trainer.hpp>
 #include <kbcc/io/c.hpp>
 #include <kbcc/io/checkpoint.hpp>
 #include <kbcc/io/dot.hpp>
@@ -87,7 +88,7 @@ feature timed(std::string name, auto work) {
 /// Times `work` on what `prepare` gave.
 feature timed(std::string name, auto prepare, auto work) {
   return {std::move(name), [prepare, work](const shape& s) {
-            const auto prepared = prepare(s);
+            auto prepared = prepare(s);
             return milliseconds([&] { return work(prepared); });
           }};
 }
@@ -99,8 +100,24 @@ std::vector<feature> features() {
   const auto fann = [](on s) { return kbcc::format_fann_network(s.model); };
   const auto trainer = [](on s) { return kbcc::backprop_trainer<>(s.net, s.data); };
   const auto hidden = [](on s) { return s.net.hidden_values(s.data.inputs); };
+  const auto batches_of = [](std::size_t batch) {
+    return [batch](on s) { return kbcc::backprop_trainer<>(s.net, s.data, {.batch = batch}); };
+  };
+  const auto pool_of = [](std::size_t copies) {
+    return [copies](on s) {
+      return kbcc::cascade_trainer<>(s.net, s.data,
+                                     {.pool = {.candidates = {{sigmoid{}, copies}}}});
+    };
+  };
+  const auto epoch = [](auto& t) { return t.epoch(); };
+  const auto input_epoch = [](auto& t) { return t.input_epoch().epochs(); };
   return {
       timed("predict", [](on s) { return s.net.predict(s.data.inputs); }),
+      timed("epoch, batch 1", batches_of(1), epoch),
+      timed("epoch, batch 50", batches_of(50), epoch),
+      timed("epoch, all rows", batches_of(kbcc::all_rows), epoch),
+      timed("input_epoch, pool 1", pool_of(1), input_epoch),
+      timed("input_epoch, pool 16", pool_of(16), input_epoch),
       timed("format_model", json),
       timed("parse_model", json, [](text saved) { return kbcc::parse_model(saved); }),
       timed("format_checkpoint", trainer, [](const auto& t) { return kbcc::format_checkpoint(t); }),
