@@ -195,7 +195,7 @@ TEST_SUITE("data") {
 namespace {
 
 /// 400 rows of x and y, from the row's index and a standard normal number.
-template <class X, class Y>
+template <std::invocable<int, double> X, std::invocable<int, double> Y>
 kbcc::inferred_encoding wild_table(X x_of, Y y_of) {
   kbcc::random_generator random(1);
   numbers x, y;
@@ -207,7 +207,7 @@ kbcc::inferred_encoding wild_table(X x_of, Y y_of) {
   return infer_encoding(kbcc::table().add_column("x", x).add_column("y", y));
 }
 const auto normal = [](int /*row*/, double z) { return z; };
-template <class X>
+template <std::invocable<int, double> X>
 kbcc::input_column wild_input(X x_of) {
   return wild_table(x_of, normal).encoding.inputs[0];
 }
@@ -252,6 +252,30 @@ TEST_CASE("a target loses its codes and slips, but not a second hump") {
   CHECK(wild_table(normal, [](int i, double z) {
           return z + (i < 20 ? 5000 : 0);
         }).wild_rows.empty());
+}
+
+TEST_CASE("a far target that an input predicts is kept, unless it can only be a code") {
+  const auto dropped = [](double far, double from) {
+    return wild_table(normal, [=](int /*i*/, double z) { return z > from ? far : z; })
+        .wild_rows.size();
+  };
+  for (const double far : {99.99, 999.0, 5000.0})
+    for (const double from : {0.6, 2.1}) CHECK(dropped(far, from) == 0);
+  CHECK(dropped(-9999, 0.6) > 80);
+  CHECK(wild_table(normal, [](int i, double z) {
+          return i % 10 == 0 ? 999 : z;
+        }).wild_rows.size() == 40);
+}
+
+TEST_CASE("codes are found beside a real tail, and beside other codes") {
+  const auto tail = [](int /*i*/, double z) { return std::exp(2 * z); };
+  const auto beside =
+      wild_table([&](int i, double z) { return i < 12 ? -999999 : tail(i, z); }, tail).encoding;
+  REQUIRE(beside.inputs[0].bounds);
+  CHECK(beside.inputs[0].bounds.value_or(kbcc::interval{}).contains(100));
+  CHECK(beside.inputs[0].scale.spread < 100);
+  const auto survey = [](int i, double /*z*/) { return i < 30 ? -9999 : i < 90 ? -8888 : i % 5; };
+  CHECK(wild_input(survey).scale.spread < 2);
 }
 
 TEST_CASE("values beyond the bounds are drawn in alike in a table, a tile and a row") {

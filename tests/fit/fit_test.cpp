@@ -138,6 +138,29 @@ TEST_CASE("a code for no value does not cost a model its column, nor one that bu
   CHECK(on_sample(fit_sample(coded(600, 5), {.from = clean}), unseen).accuracy > 0.95);
 }
 
+TEST_CASE("a target's codes are scored, but neither train nor choose the size") {
+  const auto coded = [](std::size_t count, std::uint64_t seed) {
+    support::sample rows =
+        support::draw(count, 2, seed, [](auto x, auto& /*random*/) { return x[0] * x[1]; });
+    for (std::size_t r = 0; r < count; r += 20) rows.y(r) = -9999;
+    return kbcc::make_table(rows.x, rows.y);
+  };
+  const kbcc::table rows = coded(400, 1);
+  const auto model = kbcc::fit(rows, {.validation = coded(100, 2)});
+  CHECK(std::abs(model.predict(std::array{1.0, 1.0})(0, 0) - 1) < 0.2);
+  CHECK(kbcc::cross_validate(rows, 2, {.max_units = 0}).pooled.rows == 400);
+}
+
+TEST_CASE("bounds give way to a later table that lies beyond them") {
+  const auto line = [](auto x, auto& /*random*/) { return 2 * x[0]; };
+  support::sample first = support::draw(200, 1, 1, line), later = support::draw(200, 1, 2, line);
+  first.x(0, 0) = -9999;
+  for (std::size_t r = 0; r < 200; ++r) later.x(r, 0) *= 100, later.y(r) *= 100;
+  const auto earlier = fit_sample(first);
+  REQUIRE(earlier.encoding().inputs[0].bounds);
+  CHECK(on_sample(fit_sample(later, {.from = earlier}), later).rmse < 1);
+}
+
 TEST_CASE("a classifier shrinks, by imitating its large self, and stays accurate") {
   const support::sample rows = support::draw(600, 2, 1, ring);
   const auto small = kbcc::minimize(rows.x, rows.y, {.hidden = {32}});

@@ -22,7 +22,9 @@ template <real Real = float>
 cross_validation cross_validate(const table& rows, std::size_t folds = 5,
                                 fit_options<Real> options = {}) {
   options.validate();
-  const detail::problem<Real> whole = detail::make_problem(rows, options);
+  fit_options<Real> every_row = options;
+  every_row.exact = true;  // rows that `fit` sets aside are scored too
+  const detail::problem<Real> whole = detail::make_problem(rows, every_row);
   if (folds < 2 || folds > whole.data.rows())
     detail::fail("folds must be from 2 to the ", whole.data.rows(), " rows, got ", folds);
   options.task = whole.how.task();

@@ -46,8 +46,28 @@ inline std::vector<double> sorted_sample(const std::vector<double>& values) {
   return sample;
 }
 
-/// The median, and the middle three quarters of the values that are neither it nor an extreme.
-/// Those three are where many cells may agree: the zeros of a sparse column, or a code.
+/// As people and instruments write "no value": 99, -999.25, 999999, 1e20, -3.4e38.
+inline bool looks_like_code(double value) {
+  const double next = std::floor(std::abs(value)) + 1;
+  double power = 100;
+  while (power < next && power < 1e15) power *= 10;
+  return power == next || next >= 1e20;
+}
+
+/// A code that is no price, score or count.
+inline bool is_surely_code(double value) {
+  return looks_like_code(value) && (value <= -999 || value >= 1e20);
+}
+
+/// Surveys tell kinds of "no value" apart as 777, -8888 and 9999.
+inline bool repeats_a_digit(double value) {
+  double ones = 111;
+  while (9 * ones < std::abs(value) && ones < 1e15) ones = 10 * ones + 1;
+  return std::abs(value) >= ones && is_whole(std::abs(value) / ones) && ones < 1e15;
+}
+
+/// The median, and the middle three quarters of the values that are not it, an extreme or a
+/// possible code. Those are where many cells may agree, as the zeros of a sparse column do.
 inline interval core_of(const std::vector<double>& values, const interval& all) {
   const std::vector<double> sample = sorted_sample(values);
   const double median = sample[sample.size() / 2];
@@ -55,7 +75,8 @@ inline interval core_of(const std::vector<double>& values, const interval& all) 
   for (const std::vector<double>* from : {&sample, &values}) {
     rest.clear();
     for (const double value : *from)
-      if (value != median && value != all.low && value != all.high) rest.push_back(value);
+      if (value != median && value != all.low && value != all.high && !repeats_a_digit(value))
+        rest.push_back(value);
     if (rest.size() >= 100) break;
   }
   const interval core{median, median};
@@ -78,14 +99,6 @@ inline std::optional<bulk> find_bulk(const std::vector<double>& values, const sc
   if (found.count * 2 <= values.size() || all.spread < 3 * found.scale.spread) return std::nullopt;
   if (!is_finite(found.range.widened(1).high - found.range.widened(1).low)) return std::nullopt;
   return found;
-}
-
-/// As people and instruments write "no value": 99, -999.25, 999999, 1e20, -3.4e38.
-inline bool looks_like_code(double value) {
-  const double next = std::floor(std::abs(value)) + 1;
-  double power = 100;
-  while (power < next && power < 1e15) power *= 10;
-  return power == next || next >= 1e20;
 }
 
 }  // namespace kbcc::detail

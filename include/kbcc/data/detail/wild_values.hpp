@@ -11,6 +11,7 @@
 
 #include <kbcc/data/detail/bulk.hpp>
 #include <kbcc/data/detail/match_columns.hpp>
+#include <kbcc/data/detail/row_marks.hpp>
 
 namespace kbcc::detail {
 
@@ -114,13 +115,30 @@ class wild_values {
     rows_ = without_rows(rows_, wild);
   }
 
-  /// A target's tail is what the user asks for, so only codes and slips go.
+  [[nodiscard]] bool inputs_mark(const index_list& few) const {
+    for (std::size_t i = 0; i < how_.inputs.size() && !few.empty(); ++i)
+      if (how_.inputs[i].letter <= 1 &&
+          column_marks(data_.cells(columns_[i]), rows_, few, how_.inputs.size()))
+        return true;
+    return false;
+  }
+
+  /// A target's tail is what the user asks for, so only codes and slips go. What an input predicts,
+  /// such as one plan's price of 99.99, is neither.
   [[gnu::cold]] void screen(std::size_t c, const scaling& all) {
     const column& cells = data_.cells(c);
     const std::optional<bulk> found = find_bulk(numbers_in(cells, rows_), all);
     if (!found) return;
-    const index_list wild = past_gap(cells, found->range), codes = codes_among(cells, wild);
-    set_aside(c, take_as_slips(wild.size() - codes.size()) ? wild : codes);
+    const index_list wild = past_gap(cells, found->range);
+    index_list doubtful, others;
+    for (const std::size_t row : wild)
+      if (const double value = cells.numbers[row]; !is_surely_code(value))
+        (looks_like_code(value) && is_whole(value) ? doubtful : others).push_back(row);
+    index_list dropped = wild;
+    if (inputs_mark(others) || !take_as_slips(others.size()))
+      dropped = without_rows(dropped, others);
+    if (inputs_mark(doubtful)) dropped = without_rows(dropped, doubtful);
+    set_aside(c, dropped);
   }
 
   /// Whether a target is far out in the same rows, as it is when it grows in step with the input.
@@ -137,10 +155,18 @@ class wild_values {
     const column& cells = data_.cells(c);
     const std::vector<double> values = numbers_in(cells, rows_);
     if (!values.empty()) input.scale = standard_scaling(values);
-    const std::optional<bulk> found = find_bulk(values, input.scale);
+    std::optional<bulk> found = find_bulk(values, input.scale);
     if (!found) return;
     index_list wild = rows_beyond(cells, rows_, found->range);
-    if (codes_among(cells, wild) != wild && target_follows(wild)) return;
+    const index_list tail = without_rows(wild, codes_among(cells, wild));
+    if (!tail.empty() && target_follows(tail)) {
+      // The tail is real, so only codes that lie beyond it are wild.
+      interval real = found->range;
+      for (const std::size_t row : tail) real = real.with(cells.numbers[row]);
+      wild = rows_beyond(cells, wild, real.widened(1));
+      if (wild.empty()) return;
+      found = bulk_within(values, real.widened(1));
+    }
     if (!targets_.empty()) {
       // Even drawn in, a lone value would tilt a regression. A repeated code will come again.
       const index_list slips = past_gap(cells, found->range);

@@ -59,18 +59,29 @@ inline index_list columns_read(const encoding& earlier, const table& rows, const
   return reads;
 }
 
-/// The earlier model's inputs, with bounds where only this table has wild values. Those leave room
-/// for what the model has seen.
-inline std::vector<input_column> continued_inputs(const encoding& earlier, const index_list& reads,
-                                                  const encoding& now, const index_list& own) {
+/// Whether over an eighth of a column lies beyond the bounds, codes apart.
+inline bool outgrows(const column& cells, const index_list& rows, const interval& bounds) {
+  const index_list beyond = rows_beyond(cells, rows, bounds);
+  return 8 * (beyond.size() - codes_among(cells, beyond).size()) > rows.size();
+}
+
+/// The earlier model's inputs. They gain bounds where only this table has wild values, with room
+/// for what the model has seen, and give up those that the table has outgrown.
+inline std::vector<input_column> continued_inputs(const encoding& earlier, const table& rows,
+                                                  const index_list& reads, const encoding& now,
+                                                  const index_list& own) {
   std::vector<input_column> inputs = earlier.inputs;
+  const index_list all = all_rows_of(rows);
   for (std::size_t n = 0; n < now.inputs.size(); ++n) {
     const std::optional<interval>& bounds = now.inputs[n].bounds;
-    for (std::size_t i = 0; bounds && i < inputs.size(); ++i) {
+    for (std::size_t i = 0; i < inputs.size(); ++i) {
       input_column& input = inputs[i];
+      if (reads[i] != own[n] || !input.categories.empty()) continue;
       const auto [centre, spread] = input.scale;
-      if (reads[i] == own[n] && !input.bounds && input.categories.empty() && spread > 0 &&
-          input.scale != scaling{})
+      if (const auto old = input.bounds; old && outgrows(rows.cells(own[n]), all, *old))
+        input.bounds =
+            bounds ? std::optional(bounds->with(old->low).with(old->high)) : std::nullopt;
+      else if (bounds && !old && spread > 0 && input.scale != scaling{})
         input.bounds = bounds->with(centre - 3 * spread).with(centre + 3 * spread);
     }
   }
@@ -97,7 +108,7 @@ inline void continue_encoding(const encoding& earlier, const table& rows,
       inferred.notes.push_back(concat("Left out ", column_label(rows, own[i]),
                                       ": the model to start from does not read it."));
 
-  how.inputs = continued_inputs(earlier, reads, how, own);
+  how.inputs = continued_inputs(earlier, rows, reads, how, own);
   for (std::size_t i = 0; i < reads.size(); ++i)
     if (!how.inputs[i].bounds && reads[i] < rows.columns())
       forget_drawing_in(inferred.notes, rows, reads[i]);

@@ -13,6 +13,7 @@
 #include <kbcc/fit/detail/source_bounds.hpp>
 #include <kbcc/fit/options.hpp>
 #include <kbcc/loss/all.hpp>
+#include <kbcc/training/data_checks.hpp>
 #include <kbcc/unit/all.hpp>
 
 namespace kbcc::detail {
@@ -79,9 +80,7 @@ template <real Real>
 void weigh_rows(target_rows& chosen, const std::vector<double>& weights) {
   if (!weights.empty() && weights.size() != chosen.data.rows())
     fail("there are ", chosen.data.rows(), " rows but ", weights.size(), " row weights");
-  for (std::size_t r = 0; r < weights.size(); ++r)
-    if (!is_finite(weights[r]) || weights[r] < 0)
-      fail("row weights must be 0 or more, but row ", r + 1, " has ", weights[r]);
+  check_row_weights<double>(weights);
   if (!weights.empty()) {
     const double heaviest = std::max(std::ranges::max(weights), 1e-300);
     for (const std::size_t row : chosen.rows) chosen.weights.push_back(weights[row] / heaviest);
@@ -130,15 +129,37 @@ problem<Real> default_problem(const table& rows, const fit_options<Real>& /*defa
   return pose(inferred, direct_network<Real>(how, false), chosen, false);
 }
 
-/// Rows of a class that no training row has can tell no network from another.
+/// Drops the rows whose target is a code far beyond the targets that train.
+template <real Real>
+void drop_coded_targets(const problem<Real>& task, target_rows& chosen) {
+  const std::size_t before = chosen.rows.size();
+  for (std::size_t o = 0; o < task.how.targets.size(); ++o) {
+    interval trained{-1, 1};
+    for (std::size_t r = 0; r < task.data.rows(); ++r)
+      trained = trained.with(task.data.targets(r, o));
+    const scaling& scale = task.how.targets[o].scale;
+    chosen.drop([&](std::size_t r) {
+      const double value = chosen.data.number(chosen.rows[r], chosen.target_column(o));
+      return looks_like_code(value) &&
+             !trained.widened(2).contains((value - scale.centre) / scale.spread);
+    });
+  }
+  if (const std::size_t lost = before - chosen.rows.size(); lost > 0)
+    chosen.notes.push_back(concat("Left out ", count_of(lost, "row"), " with a code as target."));
+}
+
+/// Rows of a class that no training row has, or with a code, can tell no network from another.
 template <real Real>
 dataset<Real> validation_rows(problem<Real>& task, const table& given) {
   const matched_table matched(task.how, given, true);
   target_rows chosen(task.how, matched.data, matched.columns);
   if (task.classifies())
     chosen.drop([&](std::size_t r) { return chosen.class_of[r] == task.how.classes.size(); });
+  else
+    drop_coded_targets(task, chosen);
   if (chosen.rows.empty())
-    fail(given.origin().name, ": no validation row has a class that the training rows have");
+    fail(given.origin().name, ": no validation row has a ",
+         task.classifies() ? "class that the training rows have" : "usable target");
   encoded_rows<Real> rows = encode_rows<Real>(chosen);
   for (const std::string& note : rows.notes) task.notes.push_back("Validation rows: " + note);
   if (task.classifies()) map_classes(rows.data, task.start.output_block().function());
