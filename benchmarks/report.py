@@ -155,16 +155,16 @@ def main():
     parser.add_argument("--data", type=Path, default=Path(os.environ.get("KBCC_DATA_DIR") or "none"),
                         help="the folder of public data sets, for the row on fit")
     parser.add_argument("--only", nargs="+", choices=["speed", "fit", "memory"], default=["speed", "fit", "memory"])
-    parser.add_argument("--repetitions", type=int, default=3)
+    parser.add_argument("--repetitions", type=int, default=8)
     args = parser.parse_args()
 
     tables = {}
     if "speed" in args.only:
         others = times_of(run_micro(args.program, "--benchmark_filter=fann", "--benchmark_repetitions=2")[1])
         others |= peers.measure()
-        ours = ["--benchmark_filter=-fann|memory", f"--benchmark_repetitions={args.repetitions}"]
-        for flags in ([], ["avx2"]):
-            name, runs = run_micro(args.program, *ours, *flags)
+        # A model's batches always take the widest instruction set.
+        for flags in (["--benchmark_filter=-fann|memory"], ["--benchmark_filter=-fann|memory|batch/.*model", "avx2"]):
+            name, runs = run_micro(args.program, f"--benchmark_repetitions={args.repetitions}", *flags)
             tables[name] = list(speed_rows(times_of(runs) | others))
             if name != "avx512":
                 break

@@ -30,6 +30,7 @@ bias_options<bias::any> bias_for(const session<Real>& run, double ridge, std::si
 struct schedule {
   std::size_t batch;
   std::size_t epochs;
+  std::size_t rows_needed;  // fewer than all, if the effort comes to less than one epoch
 
   schedule(std::size_t rows, double effort,
            std::optional<std::size_t> chosen_batch = std::nullopt) {
@@ -40,6 +41,7 @@ struct schedule {
     const double passes = std::max(2.0, steps / static_cast<double>(divide_up(rows, usual)));
     batch = chosen_batch.value_or(usual);
     epochs = static_cast<std::size_t>(std::ceil(effort * passes));
+    rows_needed = static_cast<std::size_t>(std::min(1.0, effort * passes) * count);
   }
 };
 
@@ -73,7 +75,13 @@ lineage<Real> recruit_block(session<Real>& run, lineage<Real> grown, const rows_
                    .optimizer = optimizer::adam{.rate = 0.02, .decay = restraint{}.decay},
                    .phase = {.max_epochs = plan.epochs, .patience = 0},
                    .batch = plan.batch};
-  any_cascade_trainer<Real> trainer(grown.net, rows, settings);
+  std::vector<std::size_t> sample;
+  if (plan.rows_needed < rows.rows()) {
+    sample = random_generator(settings.seed).permutation(rows.rows());
+    sample.resize(plan.rows_needed);
+  }
+  any_cascade_trainer<Real> trainer(grown.net, sample.empty() ? rows : rows.select(sample),
+                                    settings);
   const phase_result contest = trainer.input_phase(run.watcher());
   if (contest.reason == stop_reason::diverged) return grown;
   trainer.set_data(rows.select({0}));  // so that values which nothing will read are not cached
