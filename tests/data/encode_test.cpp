@@ -214,7 +214,7 @@ kbcc::input_column wild_input(X x_of) {
 
 }  // namespace
 
-TEST_CASE("codes, slips and heavy tails do not set an input's scale") {
+TEST_CASE("codes and slips do not set an input's scale") {
   for (const int every : {3, 10, 50, 400})
     for (const double code : {-9999.0, 999999.0, -3.4e38}) {
       const auto input = wild_input([&](int i, double z) { return i % every == 0 ? code : z; });
@@ -222,36 +222,40 @@ TEST_CASE("codes, slips and heavy tails do not set an input's scale") {
       CHECK(std::abs(input.scale.spread - 1) < 0.15);
     }
   CHECK(wild_input([](int i, double /*z*/) { return i % 9 == 0 ? 999 : i % 2; }).scale.spread < 1);
-  CHECK(wild_input([](int /*i*/, double z) { return std::exp(4 * z); }).bounds);
   const auto slips =
       wild_table([](int i, double z) { return (i < 3 ? 100 : 1) * (z + 9); }, normal);
   CHECK(slips.wild_rows == std::vector<std::size_t>{0, 1, 2});
   CHECK(says(slips.notes, "3 rows with a value far beyond the rest of column 'x'"));
 }
 
-TEST_CASE("sparse and two-humped columns, and a tail that the target follows, get no bounds") {
+TEST_CASE("sparse and two-humped columns, and tails, get no bounds") {
   CHECK(!wild_input(normal).bounds);
   for (const int every : {2, 5, 20, 100, 400}) {
     CHECK(!wild_input([&](int i, double z) { return i % every == 0 ? z : 0; }).bounds);
     CHECK(!wild_input([&](int i, double z) { return i % every == 0 ? 500 + z : 0; }).bounds);
   }
   CHECK(!wild_input([](int i, double z) { return z + (i % 5 == 0 ? 1000 : 0); }).bounds);
+  CHECK(!wild_input([](int i, double z) { return z + (i % 10 == 0 ? 1000 : 0); }).bounds);
+  CHECK(!wild_input([](int /*i*/, double z) { return std::exp(2 * z); }).bounds);
+  const auto tiers = [](int i, double z) { return i % 20 == 0 ? 999 : 10 + z; };
+  CHECK(!wild_table(tiers, tiers).encoding.inputs[0].bounds);
+  const auto giant = [](int i, double z) { return i == 0 ? 5000 : z; };
+  CHECK(wild_table(giant, giant).wild_rows.empty());
   const auto tail = [](int /*i*/, double z) { return std::exp(3 * z); };
   const auto line = wild_table(tail, tail);
   CHECK(!line.encoding.inputs[0].bounds);
   CHECK(line.wild_rows.empty());
 }
 
-TEST_CASE("a target loses its codes and slips, but not a second hump") {
+TEST_CASE("a target loses its codes and a lone slip, but not its rare large values") {
   const auto coded = wild_table(normal, [](int i, double z) { return i % 10 == 0 ? -999 : z; });
   CHECK(coded.wild_rows.size() == 40);
   CHECK(coded.encoding.targets[0].scale.spread < 1.2);
   CHECK(wild_table(normal, [](int i, double z) {
-          return z + (i < 4 ? 5000 : 0);
-        }).wild_rows.size() == 4);
-  CHECK(wild_table(normal, [](int i, double z) {
-          return z + (i < 20 ? 5000 : 0);
-        }).wild_rows.empty());
+          return z + (i < 1 ? 5000 : 0);
+        }).wild_rows.size() == 1);
+  CHECK(
+      wild_table(normal, [](int i, double z) { return z + (i < 4 ? 5000 : 0); }).wild_rows.empty());
 }
 
 TEST_CASE("a far target that an input predicts is kept, unless it can only be a code") {

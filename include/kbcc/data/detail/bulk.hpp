@@ -1,6 +1,6 @@
 #pragma once
 
-// Where a column's ordinary numbers lie. Codes such as -9999, slips and very heavy tails would
+// Where a column's ordinary numbers lie. Codes such as -9999, and slips, would
 // otherwise set its mean and standard deviation, and flatten all the rest.
 
 #include <algorithm>
@@ -97,7 +97,6 @@ inline std::optional<bulk> find_bulk(const std::vector<double>& values, const sc
   if (fence.contains(range.low) && fence.contains(range.high)) return std::nullopt;
   const bulk found = bulk_within(values, fence);
   if (found.count * 2 <= values.size() || all.spread < 3 * found.scale.spread) return std::nullopt;
-  if (!is_finite(found.range.widened(1).high - found.range.widened(1).low)) return std::nullopt;
   return found;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// What an encoding does about numbers far beyond the bulk of their column.
+// What an encoding does about codes and slips. Tails and second humps are data, and stay.
 
 #include <cmath>
 #include <cstddef>
@@ -14,6 +14,9 @@
 #include <kbcc/data/detail/row_marks.hpp>
 
 namespace kbcc::detail {
+
+/// A slip lies so many times the range of the other values beyond them.
+inline constexpr double slip_gap = 20;
 
 inline std::vector<double> numbers_in(const column& cells, const index_list& rows) {
   return column_profile(cells, rows).numbers;
@@ -37,7 +40,7 @@ inline index_list codes_among(const column& cells, const index_list& rows) {
 
 /// Where no wild value has to be kept near, there is room to extrapolate.
 inline interval bounds_for(const interval& ordinary, const std::vector<double>& wild) {
-  interval bounds = ordinary.widened(1);
+  interval bounds = ordinary.widened(slip_gap);
   for (const double value : wild) {
     if (value < ordinary.low) bounds.low = ordinary.low;
     if (value > ordinary.high) bounds.high = ordinary.high;
@@ -87,15 +90,17 @@ class wild_values {
                   " on ", data_.place(wild[0]), wild.size() > 1 ? " is the first." : ".");
   }
 
-  /// The rows that a wide gap parts from the bulk and from any tail that it has.
-  [[nodiscard]] index_list past_gap(const column& cells, interval range) const {
+  /// The rows that a wide gap parts from the bulk and from any tail that it has. For what looks
+  /// like a code, a narrower gap will do.
+  [[nodiscard]] index_list past_gap(const column& cells, interval range,
+                                    bool (*is_code)(double)) const {
     const index_list beyond = rows_beyond(cells, rows_, range);
     for (interval reached{}; reached != range;) {
       reached = range;
       for (const std::size_t row : beyond) {
         const double value = cells.numbers[row];
-        const bool nines = looks_like_code(value) && std::abs(value) < 1e20;
-        if (range.widened(nines ? 2 : 20).contains(value)) range = range.with(value);
+        const bool code = is_code(value) && std::abs(value) < 1e20;
+        if (range.widened(code ? 2 : slip_gap).contains(value)) range = range.with(value);
       }
     }
     return rows_beyond(cells, beyond, range);
@@ -123,60 +128,72 @@ class wild_values {
     return false;
   }
 
-  /// A target's tail is what the user asks for, so only codes and slips go. What an input predicts,
-  /// such as one plan's price of 99.99, is neither.
+  /// Whether one of some columns is far out in the same rows, as it is when two grow in step.
+  [[nodiscard]] bool stands_out(const index_list& columns, const index_list& wild,
+                                double spreads) const {
+    const index_list rest = without_rows(rows_, wild);
+    for (const std::size_t c : columns) {
+      const std::vector<double> ours = numbers_in(data_.cells(c), wild);
+      const std::vector<double> others = numbers_in(data_.cells(c), rest);
+      if (ours.empty() || others.empty()) continue;
+      const scaling there = standard_scaling(ours), usual = standard_scaling(others);
+      const double scatter = range_of(ours).low < range_of(ours).high ? there.spread : 0;
+      if (std::hypot(there.centre - usual.centre, scatter) > spreads * usual.spread) return true;
+    }
+    return false;
+  }
+
+  /// A rare large target may be what the user asks for, so only codes and a lone slip go. What an
+  /// input predicts, such as one plan's price of 999, is neither.
   [[gnu::cold]] void screen(std::size_t c, const scaling& all) {
     const column& cells = data_.cells(c);
     const std::optional<bulk> found = find_bulk(numbers_in(cells, rows_), all);
     if (!found) return;
-    const index_list wild = past_gap(cells, found->range);
+    const index_list wild = past_gap(
+        cells, found->range, [](double value) { return value < 0 && looks_like_code(value); });
     index_list doubtful, others;
     for (const std::size_t row : wild)
       if (const double value = cells.numbers[row]; !is_surely_code(value))
         (looks_like_code(value) && is_whole(value) ? doubtful : others).push_back(row);
+    const index_list inputs(columns_.begin(), columns_.begin() + std::ssize(how_.inputs));
     index_list dropped = wild;
-    if (inputs_mark(others) || !take_as_slips(others.size()))
+    if (others.size() != 1 || stands_out(inputs, others, 6) || !take_as_slips(1))
       dropped = without_rows(dropped, others);
     if (inputs_mark(doubtful)) dropped = without_rows(dropped, doubtful);
     set_aside(c, dropped);
   }
 
-  /// Whether a target is far out in the same rows, as it is when it grows in step with the input.
-  [[nodiscard]] bool target_follows(const index_list& wild) const {
-    for (const std::size_t c : targets_) {
-      const scaling usual = standard_scaling(numbers_in(data_.cells(c), without_rows(rows_, wild)));
-      const scaling there = standard_scaling(numbers_in(data_.cells(c), wild));
-      if (std::hypot(there.centre - usual.centre, there.spread) > 3 * usual.spread) return true;
-    }
-    return false;
+  /// Many different values are a second hump, and those that a target follows are real too.
+  [[nodiscard]] index_list wild_inputs(const column& cells, const interval& range) const {
+    const index_list far = past_gap(cells, range, [](double value) {
+      return looks_like_code(value) || repeats_a_digit(value);
+    });
+    index_list doubtful;
+    for (const std::size_t row : far)
+      if (!is_surely_code(cells.numbers[row])) doubtful.push_back(row);
+    const bool real =
+        number_levels(cells, doubtful, 10).size() >= 10 || stands_out(targets_, doubtful, 3);
+    return real ? without_rows(far, doubtful) : far;
   }
 
   [[gnu::cold]] void bound(std::size_t c, input_column& input) {
     const column& cells = data_.cells(c);
     const std::vector<double> values = numbers_in(cells, rows_);
     if (!values.empty()) input.scale = standard_scaling(values);
-    std::optional<bulk> found = find_bulk(values, input.scale);
+    const std::optional<bulk> found = find_bulk(values, input.scale);
     if (!found) return;
-    index_list wild = rows_beyond(cells, rows_, found->range);
-    const index_list tail = without_rows(wild, codes_among(cells, wild));
-    if (!tail.empty() && target_follows(tail)) {
-      // The tail is real, so only codes that lie beyond it are wild.
-      interval real = found->range;
-      for (const std::size_t row : tail) real = real.with(cells.numbers[row]);
-      wild = rows_beyond(cells, wild, real.widened(1));
-      if (wild.empty()) return;
-      found = bulk_within(values, real.widened(1));
-    }
-    if (!targets_.empty()) {
-      // Even drawn in, a lone value would tilt a regression. A repeated code will come again.
-      const index_list slips = past_gap(cells, found->range);
-      if ((slips.size() == 1 || codes_among(cells, slips).empty()) && take_as_slips(slips.size())) {
-        set_aside(c, slips);
-        wild = without_rows(wild, slips);
-      }
-    }
-    input.scale = found->scale;
-    input.bounds = bounds_for(found->range, numbers_in(cells, wild));
+    index_list wild = wild_inputs(cells, found->range);
+    const interval ordinary = range_of(numbers_in(cells, without_rows(rows_, wild)));
+    wild = rows_beyond(cells, wild, ordinary);
+    if (wild.empty() ||
+        !is_finite(ordinary.widened(slip_gap).high - ordinary.widened(slip_gap).low))
+      return;
+    // Even drawn in, a lone value would tilt a regression. A repeated code will come again.
+    if (!targets_.empty() && (wild.size() == 1 || codes_among(cells, wild).empty()) &&
+        take_as_slips(wild.size()))
+      set_aside(c, std::exchange(wild, {}));
+    input.scale = bulk_within(values, ordinary).scale;
+    input.bounds = bounds_for(ordinary, numbers_in(cells, wild));
     if (!wild.empty())
       notes_.push_back(
           concat("Drew in ", count_of(wild.size(), "value"), " ", far_beyond(c, wild)));

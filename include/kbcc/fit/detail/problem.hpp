@@ -182,7 +182,7 @@ problem<Real> make_problem(const table& rows, const fit_options<Real>& options) 
   if (options.from) continue_encoding(options.from->encoding(), rows, wanted, inferred);
   if (!options.paper)
     for (const knowledge<Real>& each : options.sources)
-      agree_on_bounds(encoding_of(each.function), rows, !options.from, inferred);
+      agree_on_bounds(encoding_of(each.function), rows, !options.from, how);
   network<Real> start = options.from ? continued_network(*options.from, how, options.paper)
                                      : direct_network<Real>(how, options.paper);
   const matched_table matched(how, rows, true);

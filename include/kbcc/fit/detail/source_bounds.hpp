@@ -13,37 +13,26 @@ namespace kbcc::detail {
 
 /// Takes a source's bounds, unless most of the table lies beyond them. A few rows cannot show by
 /// themselves that a value is wild.
-inline void adopt_bounds(input_column& input, const interval& bounds,
+inline void adopt_bounds(input_column& input, const interval& bounds, double spread,
                          const std::vector<double>& values, bool rescale) {
-  const bulk ordinary = bulk_within(values, bounds.widened(1));
+  const bulk ordinary = bulk_within(values, {bounds.low - 12 * spread, bounds.high + 12 * spread});
   if (ordinary.count * 2 <= values.size() || input.scale.spread < 0) return;
   input.bounds = bounds.with(ordinary.range.low).with(ordinary.range.high);
   if (rescale) input.scale = ordinary.scale;
 }
 
-/// Lets a model that has bounds see wild values as it learned them, and a formula or a rule see a
-/// column's tail as it is. Without `rescale`, the scaling is an earlier model's, and stays.
+/// Lets a model that has bounds see wild values as it learned them. Without `rescale`, the scaling
+/// is an earlier model's, and stays.
 inline void agree_on_bounds(const encoding& theirs, const table& rows, bool rescale,
-                            inferred_encoding& inferred) {
-  encoding& ours = inferred.encoding;
+                            encoding& ours) {
   const index_list shared = shared_inputs(theirs, ours), columns = match_columns(ours, rows, false);
   const index_list all = all_rows_of(rows);
-  const bool is_literal = theirs.columns.empty();  // it was not learned from a table
   for (std::size_t i = 0; i < shared.size(); ++i) {
     if (shared[i] == not_found || columns[shared[i]] >= rows.columns()) continue;
     input_column& input = ours.inputs[shared[i]];
-    const std::size_t c = columns[shared[i]];
-    const column& cells = rows.cells(c);
-    if (const auto& bounds = theirs.inputs[i].bounds; bounds && !input.bounds) {
-      adopt_bounds(input, *bounds, numbers_in(cells, all), rescale);
-    } else if (is_literal && !bounds && input.bounds && rescale) {
-      const index_list wild =
-          without_rows(rows_beyond(cells, all, *input.bounds), inferred.wild_rows);
-      if (codes_among(cells, wild) == wild) continue;
-      input.bounds.reset();
-      input.scale = standard_scaling(numbers_in(cells, without_rows(all, inferred.wild_rows)));
-      forget_drawing_in(inferred.notes, rows, c);
-    }
+    if (const auto& bounds = theirs.inputs[i].bounds; bounds && !input.bounds)
+      adopt_bounds(input, *bounds, theirs.inputs[i].scale.spread,
+                   numbers_in(rows.cells(columns[shared[i]]), all), rescale);
   }
 }
 
