@@ -6,6 +6,7 @@
 #include <numbers>
 #include <vector>
 
+#include <kbcc/data/dataset_view.hpp>
 #include <kbcc/network/network.hpp>
 
 namespace kbcc::detail {
