@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include <kbcc/data/dataset_view.hpp>
 #include <kbcc/minimal/detail/moments.hpp>
 #include <kbcc/network/removal.hpp>
 
