@@ -21,6 +21,10 @@ struct bulk {
   std::size_t count = 0;
 };
 
+inline std::vector<double> numbers_in(const column& cells, const index_list& rows) {
+  return column_profile(cells, rows).numbers;
+}
+
 inline interval range_of(const std::vector<double>& values) {
   interval range{values.front(), values.front()};
   for (const double value : values) range = range.with(value);

@@ -14,7 +14,7 @@ namespace kbcc::detail {
 [[gnu::cold]] inline bool column_marks(const column& cells, const index_list& rows,
                                        const index_list& few, std::size_t trials) {
   constexpr std::size_t bands = 16;
-  const std::vector<double> sample = sorted_sample(column_profile(cells, rows).numbers);
+  const std::vector<double> sample = sorted_sample(numbers_in(cells, rows));
   const auto count = [&](const index_list& counted) {
     std::vector<double> shares(bands + cells.words.size() + 1);
     for (const std::size_t row : counted) {

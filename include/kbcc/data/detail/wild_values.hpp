@@ -18,10 +18,6 @@ namespace kbcc::detail {
 /// A slip lies so many times the range of the other values beyond them.
 inline constexpr double slip_gap = 20;
 
-inline std::vector<double> numbers_in(const column& cells, const index_list& rows) {
-  return column_profile(cells, rows).numbers;
-}
-
 /// Those of `rows` that hold a number outside `range`.
 inline index_list rows_beyond(const column& cells, const index_list& rows, const interval& range) {
   index_list beyond;
@@ -131,13 +127,15 @@ class wild_values {
   /// Whether one of some columns is far out in the same rows, as it is when two grow in step.
   [[nodiscard]] bool stands_out(const index_list& columns, const index_list& wild,
                                 double spreads) const {
+    if (wild.empty()) return false;
     const index_list rest = without_rows(rows_, wild);
     for (const std::size_t c : columns) {
       const std::vector<double> ours = numbers_in(data_.cells(c), wild);
       const std::vector<double> others = numbers_in(data_.cells(c), rest);
       if (ours.empty() || others.empty()) continue;
       const scaling there = standard_scaling(ours), usual = standard_scaling(others);
-      const double scatter = range_of(ours).low < range_of(ours).high ? there.spread : 0;
+      const interval range = range_of(ours);
+      const double scatter = range.low < range.high ? there.spread : 0;
       if (std::hypot(there.centre - usual.centre, scatter) > spreads * usual.spread) return true;
     }
     return false;

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include <kbcc/analysis/detail/columns.hpp>
 #include <kbcc/detail/gram.hpp>
 #include <kbcc/network/network.hpp>
 
@@ -20,16 +21,14 @@ class moments {
     buffer<Real> sums(shape_.size());
     tile_buffer<Real> spare(shape_.columns, tile_rows);
     tile_buffer<Real> weights(1, tile_rows);
-    net.run_rows(
-        rows.rows(), set,
-        [&](tile<Real> to, std::size_t row) { rows_to_tile(&rows.inputs(row, 0), to); },
-        [&](tile<Real> values, std::size_t row) {
-          const tile<Real> weight = weights.view(values.rows);
-          for (std::size_t r = 0; r < values.rows; ++r)
-            weight(r, 0) = rows.weights.empty() ? 1 : rows.weights[row + r];
-          shape_.add(set, sums.data(), values.slice(first, shape_.columns), weight,
-                     spare.view(values.rows));
-        });
+    const auto add = [&](tile<Real> values, std::size_t row) {
+      const tile<Real> weight = weights.view(values.rows);
+      for (std::size_t r = 0; r < values.rows; ++r)
+        weight(r, 0) = rows.weights.empty() ? 1 : rows.weights[row + r];
+      shape_.add(set, sums.data(), values.slice(first, shape_.columns), weight,
+                 spare.view(values.rows));
+    };
+    read_columns(net, rows.inputs, add, set);
     lower_ = shape_.matrix(sums.data());
     const double total = lower_.back();
     for (double& sum : lower_) sum = is_finite(sum) ? sum / total : 0;
