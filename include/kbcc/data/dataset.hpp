@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <limits>
 #include <vector>
 
 #include <kbcc/data/matrix.hpp>
@@ -9,6 +10,10 @@
 #include <kbcc/real.hpp>
 
 namespace kbcc {
+
+/// Stands for a target that a row lacks. Training skips that cell alone.
+template <real Real>
+inline constexpr Real no_target = std::numeric_limits<Real>::lowest();
 
 /// Plain numbers to learn from, one row a pattern.
 template <real Real = float>

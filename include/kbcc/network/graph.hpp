@@ -54,7 +54,7 @@ class graph {
   /// Weights and offsets, without those inside sources.
   [[nodiscard]] std::size_t weight_count() const {
     std::size_t count = 0;
-    for (const block<Real>& each : blocks_) count += each.width() * (each.reads().count + 1);
+    for (const block<Real>& each : blocks_) count += each.weight_count();
     return count;
   }
   /// 0 without networks as sources, 1 with such sources, 2 if those have their own, and so on.
@@ -132,12 +132,15 @@ class graph {
 
   void place(const block<Real>& added) {
     std::size_t layer = 1;
-    const column_range reads = added.reads();
-    auto earlier = std::partition_point(places_.begin(), places_.end(), [&](const placement& each) {
-      return each.values.end() <= reads.first;
-    });
-    for (; earlier != places_.end() && earlier->values.first < reads.end(); ++earlier)
-      layer = std::max(layer, earlier->layer + 1);
+    const auto lies_above = [&](column_range reads) {
+      auto earlier = std::partition_point(
+          places_.begin(), places_.end(),
+          [&](const placement& each) { return each.values.end() <= reads.first; });
+      for (; earlier != places_.end() && earlier->values.first < reads.end(); ++earlier)
+        layer = std::max(layer, earlier->layer + 1);
+    };
+    if (!added.is_per_input()) lies_above(added.reads());
+    for (const std::size_t column : added.columns()) lies_above({column, 1});
     const std::size_t scratch = added.function()->scratch_columns();
     places_.push_back({{columns_, added.outputs()}, held_, scratch, layer});
     columns_ += added.outputs();

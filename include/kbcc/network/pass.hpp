@@ -11,8 +11,11 @@ namespace kbcc::detail {
 template <real Real>
 void run_block(const block<Real>& run, const const_tile<Real>& columns,
                const activation<Real>& pass) {
-  multiply_forward(pass.set, run.map(), columns.slice(run.reads().first, run.reads().count),
-                   pass.net);
+  if (run.is_per_input())
+    per_input_forward(pass.set, run.per_input_at(run.parameters().data()), columns, pass.net);
+  else
+    multiply_forward(pass.set, run.map(), columns.slice(run.reads().first, run.reads().count),
+                     pass.net);
   run.function()->forward(pass);
 }
 
@@ -40,37 +43,50 @@ class network_pass {
   [[nodiscard]] tile<Real> input_seeds() const { return seeds().slice(0, net_.inputs()); }
 
   /// With a `gradient`, laid out as the blocks' parameters end to end, adds this tile's share to
-  /// it. With none, goes on to `input_seeds()`.
-  void backward(Real* gradient) const {
-    const std::size_t unwanted = gradient && !scratch_.is_packed_row() ? net_.inputs() : 0;
+  /// it. The `input_seeds()` are right from the input `first_seed` on.
+  void backward(Real* gradient, std::size_t first_seed = 0) const {
+    // A packed row can leave out whole vectors only.
+    const std::size_t unwanted = scratch_.is_packed_row() ? 0 : first_seed;
     clear(seeds().slice(unwanted, net_.columns() - net_.outputs() - unwanted));
     if (gradient)
       for (const block<Real>& each : net_.blocks_) gradient += each.shape().size();
     for (std::size_t b = net_.blocks_.size(); b-- > 0;) {
       const block<Real>& current = net_.blocks_[b];
-      const column_range reads = current.reads();
       if (b + 1 < net_.blocks_.size()) {
         const column_range writes = net_.places_[b].values;
         current.function()->backward(activation_of(b), seeds().slice(writes.first, writes.count),
                                      net_seeds(b));
       }
-      if (gradient) {
-        gradient -= current.shape().size();
-        add_gradient(set_, current.shape().at(gradient), values().slice(reads.first, reads.count),
-                     net_seeds(b));
-      }
-      if (gradient && reads.end() <= net_.inputs()) continue;
-      // In training the inputs need no seeds. A packed row can leave out whole vectors only.
-      std::size_t skip = gradient ? net_.inputs() - std::min(reads.first, net_.inputs()) : 0;
-      if (scratch_.is_packed_row()) skip -= skip % max_lanes;
-      const tile<const Real> weights = current.map().weights;
-      multiply_backward(set_,
-                        {weights.data + skip, weights.stride, weights.columns, weights.rows - skip},
-                        net_seeds(b), seeds().slice(reads.first + skip, reads.count - skip));
+      if (gradient) add_block_gradient(b, gradient -= current.shape().size());
+      if (current.reads().end() > first_seed) pass_seeds_back(b, first_seed);
     }
   }
 
  private:
+  void add_block_gradient(std::size_t b, Real* gradient) const {
+    const block<Real>& current = net_.blocks_[b];
+    const column_range reads = current.reads();
+    if (current.is_per_input())
+      add_per_input_gradient(set_, current.per_input_at(gradient), values(), net_seeds(b));
+    else
+      add_gradient(set_, current.shape().at(gradient), values().slice(reads.first, reads.count),
+                   net_seeds(b));
+  }
+
+  void pass_seeds_back(std::size_t b, std::size_t first_seed) const {
+    const block<Real>& current = net_.blocks_[b];
+    if (current.is_per_input())
+      return per_input_backward(set_, current.per_input_at(current.parameters().data()),
+                                net_seeds(b), seeds(), first_seed);
+    const column_range reads = current.reads();
+    std::size_t skip = first_seed - std::min(reads.first, first_seed);
+    if (scratch_.is_packed_row()) skip -= skip % max_lanes;
+    const tile<const Real> weights = current.map().weights;
+    multiply_backward(set_,
+                      {weights.data + skip, weights.stride, weights.columns, weights.rows - skip},
+                      net_seeds(b), seeds().slice(reads.first + skip, reads.count - skip));
+  }
+
   [[nodiscard]] activation<Real> activation_of(std::size_t b) const {
     const auto& place = net_.places_[b];
     const std::size_t width = net_.blocks_[b].width();

@@ -24,6 +24,29 @@ std::vector<column_range> hidden_parts(const network<Real>& net) {
   return parts;
 }
 
+namespace detail {
+
+/// A block of some of `old`'s net inputs, with weights of 0, on the columns that are left.
+/// `renumbered` counts those before each old column. What has lost all it read is constant: it
+/// reads the first input.
+template <real Real>
+block<Real> block_without(const block<Real>& old, const std::vector<std::size_t>& units,
+                          const std::vector<std::size_t>& renumbered) {
+  const auto left_of = [&](column_range reads) {
+    const std::size_t count = renumbered[reads.end()] - renumbered[reads.first];
+    return count > 0 ? column_range{renumbered[reads.first], count} : column_range{0, 1};
+  };
+  if (!old.is_per_input()) return {old.function(), left_of(old.reads()), units.size()};
+  std::vector<std::size_t> columns;
+  columns.reserve(units.size());
+  for (const std::size_t unit : units) columns.push_back(left_of({old.columns()[unit], 1}).first);
+  block<Real> fresh = block<Real>::per_input(old.function(), std::move(columns));
+  std::ranges::fill(fresh.parameters(), Real{0});
+  return fresh;
+}
+
+}  // namespace detail
+
 /// A really smaller network, without the `hidden_parts` at the given indices. It behaves as if
 /// their values were 0 or, given `held` (one number for each hidden value), those constants.
 template <real Real>
@@ -48,23 +71,21 @@ network<Real> remove_parts(const network<Real>& net, std::span<const std::size_t
     const column_range values = net.columns_of(b);
     const std::size_t kept = renumbered[values.end()] - renumbered[values.first];
     if (kept == 0) continue;
-    const bool units = old.function()->kind() == function_kind::unit;
-    const std::size_t first = renumbered[old.reads().first];
-    const std::size_t count = renumbered[old.reads().end()] - first;
-    // A block that has lost all it read is constant: it reads one input with a weight of 0.
-    block<Real> fresh(old.function(), count > 0 ? column_range{first, count} : column_range{0, 1},
-                      units ? kept : old.width());
-    for (std::size_t from = 0, to = 0; from < old.width(); ++from) {
-      if (units && removed[values.first + from]) continue;
-      fresh.offset(to) = old.offset(from);
-      for (std::size_t i = 0; i < old.reads().count; ++i) {
+    std::vector<std::size_t> units;
+    for (std::size_t k = 0; k < old.width(); ++k)
+      if (old.function()->kind() != function_kind::unit || !removed[values.first + k])
+        units.push_back(k);
+    block<Real> fresh = detail::block_without(old, units, renumbered);
+    for (std::size_t to = 0; to < units.size(); ++to) {
+      const column_range inputs = old.inputs_of(units[to]);
+      fresh.offset(to) = old.offset(units[to]);
+      for (std::size_t i = inputs.first; i < inputs.end(); ++i) {
         const std::size_t column = old.reads().first + i;
         if (!removed[column])
-          fresh.weight(to, renumbered[column] - first) = old.weight(from, i);
+          fresh.weight(to, renumbered[column] - fresh.reads().first) = old.weight(units[to], i);
         else if (!held.empty())
-          fresh.offset(to) += old.weight(from, i) * held[column - net.inputs()];
+          fresh.offset(to) += old.weight(units[to], i) * held[column - net.inputs()];
       }
-      ++to;
     }
     smaller.add(std::move(fresh));
   }

@@ -29,6 +29,7 @@ network<Real> lesion(network<Real> net, column_range cut,
     for (std::size_t c = std::max(cut.first, reads.first); c < std::min(cut.end(), reads.end());
          ++c) {
       for (std::size_t unit = 0; unit < net.blocks()[b].width(); ++unit) {
+        if (net.blocks()[b].weight(unit, c - reads.first) == 0) continue;
         const Real weight = std::exchange(net.weight(b, unit, c - reads.first), 0);
         if (!held.empty()) net.offset(b, unit) += weight * held[c - cut.first];
       }
@@ -56,12 +57,10 @@ template <real Real>
 network<Real> with_function(const network<Real>& net, std::size_t index,
                             const std::type_identity_t<function<Real>>& applied) {
   const std::size_t outputs = net.columns_of(index).count;
-  const block<Real>& old = net.blocks()[index];
-  block<Real> fresh(applied, old.reads(), old.width());
+  const block<Real> fresh = net.blocks()[index].applying(applied);
   if (fresh.outputs() != outputs)
     detail::fail("block ", index, " gives ", outputs, " values, but '", applied->name(),
                  "' would give ", fresh.outputs());
-  detail::copy(old.map(), fresh.map());
   network<Real> changed(net.inputs());
   for (std::size_t b = 0; b < net.blocks().size(); ++b)
     changed.add(b == index ? fresh : net.blocks()[b]);

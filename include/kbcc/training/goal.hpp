@@ -70,7 +70,8 @@ class goal_test {
     const auto for_each_target = [&data](const auto& visit) {
       for (std::size_t r = 0; r < data.rows(); ++r)
         if (const double weight = data.weight(r); weight > 0)
-          for (const Real target : data.targets(r)) visit(target, weight);
+          for (const Real target : data.targets(r))
+            if (target != no_target<Real>) visit(target, weight);
     };
     double total = 0;
     double sum = 0;

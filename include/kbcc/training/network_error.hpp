@@ -64,7 +64,7 @@ class network_error {
     fill(pass.inputs(), targets, weights);
     pass.forward();
     error_.add(pass.output(), targets, weights, terms, pass.output_seeds(), sums);
-    if (differentiate) pass.backward(sums + sum_count);
+    if (differentiate) pass.backward(sums + sum_count, net.inputs());
   }
 
   /// Fills a tile from the stored rows.

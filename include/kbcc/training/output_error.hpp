@@ -15,6 +15,12 @@
 
 namespace kbcc::detail {
 
+/// `value`, or 0 where the target is `no_target`.
+template <vector_lanes T>
+[[gnu::always_inline]] inline T unless_blank(const T& target, const T& value) {
+  return select(target > no_target<typename T::value_type>, value, T(0));
+}
+
 /// Sigmoid and softmax outputs can never reach a target outside their range.
 template <real Real>
 void check_target_row(const function<Real>& output, std::span<const Real> targets,
@@ -68,12 +74,13 @@ class output_error {
     // A packed row runs along the lanes, so its one weight is applied afterwards.
     const bool packed = targets.is_packed_row();
     const auto rule = [packed, tolerance = static_cast<Real>(goal_.tolerance())]<vector_lanes T>(
-                          const T& term, const T& y, const T& t,
-                          const T& given) __attribute__((always_inline)) {
-      const T weight = packed ? T(1) : given;
-      const T miss = select(abs(y - t) < tolerance, T(0), sign(weight));
-      return std::array<T, 3>{weight * term, weight * (y - t) * (y - t), miss};
-    };
+                          const T& term, const T& y, const T& t, const T& given)
+                          __attribute__((always_inline)) {
+                            const T weight = packed ? T(1) : given;
+                            const T gap = unless_blank(t, y - t);
+                            const T miss = select(abs(gap) < tolerance, T(0), sign(weight));
+                            return std::array<T, 3>{weight * term, weight * gap * gap, miss};
+                          };
     const const_tile<Real> spread = packed ? targets : repeated(weights, targets.columns);
     const auto tally =
         totals<3>(pass.set, rule, terms.read_only(), pass.values.read_only(), targets, spread);
@@ -128,10 +135,12 @@ class output_error {
                                const const_tile<Real>& targets, const tile<Real>& terms,
                                const tile<Real>& net_seeds) {
       if constexpr (pointwise_loss<Loss>) {
-        const auto slope = [&loss](auto& seed, const auto& y, const auto& t)
-                               __attribute__((always_inline)) { seed = loss.slope(y, t); };
-        const auto value = [&loss](auto& term, const auto& y, const auto& t)
-                               __attribute__((always_inline)) { term = loss.value(y, t); };
+        const auto slope =
+            [&loss](auto& seed, const auto& y, const auto& t)
+                __attribute__((always_inline)) { seed = unless_blank(t, loss.slope(y, t)); };
+        const auto value =
+            [&loss](auto& term, const auto& y, const auto& t)
+                __attribute__((always_inline)) { term = unless_blank(t, loss.value(y, t)); };
         elementwise(pass.set, slope, terms, pass.values.read_only(), targets);
         output->backward(pass, terms, net_seeds);
         if (offset > 0) add_scaled(pass.set, net_seeds, terms, offset);

@@ -45,16 +45,17 @@ class weight_editor {
 
   /// Fixes at 0 each weight of a block for which `connected(unit, input)` is false.
   void mask(std::size_t index, const xt::xtensor<bool, 2>& connected) {
-    const affine_shape shape = block_at(index).shape();
-    if (connected.shape(0) != shape.width || connected.shape(1) != shape.reads)
-      fail("the mask of block ", resolved(index), " must be ", shape.width, " by ", shape.reads,
-           ", got ", connected.shape(0), " by ", connected.shape(1));
+    const block<Real>& owner = block_at(index);
+    if (connected.shape(0) != owner.width() || connected.shape(1) != owner.reads().count)
+      fail("the mask of block ", resolved(index), " must be ", owner.width(), " by ",
+           owner.reads().count, ", got ", connected.shape(0), " by ", connected.shape(1));
     edit(index, [&](std::span<Real> weights, fixed_weights<Real>& fixed) {
-      for (std::size_t unit = 0; unit < shape.width; ++unit) {
-        for (std::size_t input = 0; input < shape.reads; ++input) {
+      for (std::size_t unit = 0; unit < owner.width(); ++unit) {
+        const column_range inputs = owner.inputs_of(unit);
+        for (std::size_t input = inputs.first; input < inputs.end(); ++input) {
           if (connected(unit, input)) continue;
-          weights[shape.place(unit, input)] = 0;
-          fixed.fix(weights, shape.place(unit, input));
+          weights[owner.place(unit, input)] = 0;
+          fixed.fix(weights, owner.place(unit, input));
         }
       }
     });
@@ -77,9 +78,8 @@ class weight_editor {
   }
   [[nodiscard]] std::size_t place_of(const connection& which) const {
     const block<Real>& owner = block_at(which.block);
-    const bool offset = which.input == connection::offset;
-    static_cast<void>(owner.weight(which.unit, offset ? 0 : which.input));  // checks both
-    return owner.shape().place(which.unit, offset ? owner.reads().count : which.input);
+    return which.input == connection::offset ? owner.offset_place(which.unit)
+                                             : owner.place(which.unit, which.input);
   }
 
   template <std::invocable<std::span<Real>, fixed_weights<Real>&> Change>

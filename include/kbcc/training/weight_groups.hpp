@@ -44,9 +44,13 @@ std::vector<grouped_weights<Real>> group_weights(graph<Real>& net, std::size_t f
       gradient += current.shape().size();
       if (hidden && members != unit_group::outgoing)
         number_groups(current.function(), current.width(), next, matrix.unit_groups);
-      if (current.reads().end() > net.inputs() && members != unit_group::incoming)
+      if (current.is_per_input()) {
+        // Its weights lie as those of one unit would, so they are grouped as that unit's columns.
+        matrix = {matrix.weights.units(0, 1), matrix.gradient.units(0, 1), {}, matrix.unit_groups};
+      } else if (current.reads().end() > net.inputs() && members != unit_group::incoming) {
         matrix.column_groups.assign(of_column.data() + current.reads().first,
                                     of_column.data() + current.reads().end());
+      }
     }
     next = number_groups(current.function(), current.outputs(), next, of_column);
   }

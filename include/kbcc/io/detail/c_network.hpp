@@ -54,21 +54,12 @@ class c_network {
     std::size_t room;  // the length of `v`
   };
 
-  explicit c_network(std::string prefix) : prefix_(std::move(prefix)) {
-    write(R"(
-/* Each unit's weights are followed by its offset. */
-static void @_weigh($ *net, long units, const $ *from, long count, const $ *weights) {
-  for (long k = 0; k < units; ++k, weights += count + 1) {
-    $ sum = weights[count];
-    for (long i = 0; i < count; ++i) sum += weights[i] * from[i];
-    net[k] = sum;
-  }
-}
-)");
-  }
+  explicit c_network(std::string prefix) : prefix_(std::move(prefix)) {}
 
   [[nodiscard]] const std::string& code() const { return code_; }
-  [[nodiscard]] std::size_t constant_bytes() const { return weights_ * sizeof(Real); }
+  [[nodiscard]] std::size_t constant_bytes() const {
+    return weights_ * sizeof(Real) + indices_ * long_bytes;
+  }
 
   routine add(const network<Real>& net, source_tap tap = source_tap::outputs) {
     if (const auto known = routines_.find({&net, tap}); known != routines_.end())
@@ -81,8 +72,7 @@ static void @_weigh($ *net, long units, const $ *from, long count, const $ *weig
       const network_source<Real>* nested = applies ? as_network(each.function()) : nullptr;
       const std::size_t own = net.columns_of(b).first;
       const std::size_t to = nested ? net.columns() : own;
-      body += concat("  @_weigh(v + ", to, ", ", each.width(), ", v + ", each.reads().first, ", ",
-                     each.reads().count, ", ", weights_of(each), ");\n");
+      body += net_inputs(each, to);
       room = std::max(room, to + each.width());
       if (nested) {
         const routine inner = add(*nested->network(), nested->tap());
@@ -101,20 +91,51 @@ static void @_weigh($ *net, long units, const $ *from, long count, const $ *weig
 
  private:
   static constexpr bool doubles = sizeof(Real) == 8;
+  static constexpr std::size_t long_bytes = 4;  // on a microcontroller
+  static constexpr std::string_view weigh_function = R"(
+/* Each unit's weights are followed by its offset. */
+static void @_weigh($ *net, long units, const $ *from, long count, const $ *weights) {
+  for (long k = 0; k < units; ++k, weights += count + 1) {
+    $ sum = weights[count];
+    for (long i = 0; i < count; ++i) sum += weights[i] * from[i];
+    net[k] = sum;
+  }
+}
+)";
 
   void write(std::string_view text) { code_ += c_code(text, prefix_, doubles); }
+
+  /// The statement that writes a block's net inputs from `v[to]` on.
+  std::string net_inputs(const block<Real>& each, std::size_t to) {
+    const std::string weights = weights_of(each);
+    if (each.is_per_input())
+      return concat("  for (long k = 0; k < ", each.width(), "; ++k)\n    v[", to,
+                    " + k] = ", weights, "[2 * k] * v[", weights, "_columns[k]] + ", weights,
+                    "[2 * k + 1];\n");
+    if (!std::exchange(has_dense_, true)) write(weigh_function);
+    return concat("  @_weigh(v + ", to, ", ", each.width(), ", v + ", each.reads().first, ", ",
+                  each.reads().count, ", ", weights, ");\n");
+  }
 
   std::string weights_of(const block<Real>& each) {
     const auto [place, added] = arrays_.emplace(&each, concat("@_weights", arrays_.size()));
     if (!added) return place->second;
     std::vector<double> values;
     for (std::size_t k = 0; k < each.width(); ++k) {
-      for (std::size_t i = 0; i < each.reads().count; ++i) values.push_back(each.weight(k, i));
+      for (std::size_t i = each.inputs_of(k).first; i < each.inputs_of(k).end(); ++i)
+        values.push_back(each.weight(k, i));
       values.push_back(each.offset(k));
     }
     weights_ += values.size();
     write(concat("\nstatic const $ ", place->second, "[] = "));
     code_ += c_list(values, doubles) + ";\n";
+    if (each.is_per_input()) {
+      write(concat("\nstatic const long ", place->second, "_columns[] = {"));
+      for (std::size_t k = 0; k < each.width(); ++k)
+        code_ += concat(k > 0 ? "," : "", k % 12 == 0 ? "\n  " : " ", each.columns()[k]);
+      code_ += "\n};\n";
+      indices_ += each.width();
+    }
     return place->second;
   }
 
@@ -156,7 +177,8 @@ static void @_weigh($ *net, long units, const $ *from, long count, const $ *weig
 
   std::string prefix_;
   std::string code_;
-  std::size_t weights_ = 0;
+  std::size_t weights_ = 0, indices_ = 0;
+  bool has_dense_ = false;
   std::map<std::pair<const network<Real>*, source_tap>, routine> routines_;
   std::map<const block<Real>*, std::string> arrays_;
   std::map<std::string, std::string> units_;  // by their code

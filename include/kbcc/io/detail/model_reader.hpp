@@ -68,20 +68,38 @@ class model_reader {
 
   void add_block(const json_field& from, network<Real>& net) {
     const std::vector<Real> offsets = from["offsets"].template numbers<Real>();
+    if (offsets.empty() || from["weights"].size() != offsets.size())
+      from.refuse("there are ", offsets.size(), " offsets and ", from["weights"].size(),
+                  " lists of weights");
+    const function<Real> applied =
+        from.has("source") ? read_source(from["source"]) : read_function(from);
+    block<Real> added =
+        from.has("columns") ? read_per_input(from, applied) : read_dense(from, applied);
+    for (std::size_t k = 0; k < offsets.size(); ++k) added.offset(k) = offsets[k];
+    at_place(from, [&] { net.add(std::move(added)); });
+  }
+
+  static block<Real> read_dense(const json_field& from, const function<Real>& applied) {
     const std::vector<json_field> rows = from["weights"].items();
-    if (rows.empty() || rows.size() != offsets.size())
-      from.refuse("there are ", offsets.size(), " offsets and ", rows.size(), " lists of weights");
     const column_range reads{from["first_column"].count(), rows.front().size()};
     for (const json_field& row : rows)
       if (row.size() != reads.count)
         row.refuse("expected ", reads.count, " weights, got ", row.size());
-    const function<Real> applied =
-        from.has("source") ? read_source(from["source"]) : read_function(from);
-    block<Real> added = at_place(from, [&] { return block<Real>(applied, reads, rows.size()); });
-    std::ranges::copy(offsets, added.map().offsets);
+    block<Real> made = at_place(from, [&] { return block<Real>(applied, reads, rows.size()); });
     for (std::size_t k = 0; k < rows.size(); ++k)
-      std::ranges::copy(rows[k].numbers<Real>(), added.map().weights.column(k));
-    at_place(from, [&] { net.add(std::move(added)); });
+      std::ranges::copy(rows[k].numbers<Real>(), made.map().weights.column(k));
+    return made;
+  }
+
+  static block<Real> read_per_input(const json_field& from, const function<Real>& applied) {
+    const std::vector<Real> weights = from["weights"].template numbers<Real>();
+    std::vector<std::size_t> columns;
+    for (const json_field& each : from["columns"].items()) columns.push_back(each.count());
+    if (columns.size() != weights.size())
+      from.refuse("there are ", columns.size(), " columns and ", weights.size(), " weights");
+    block<Real> made = at_place(from, [&] { return block<Real>::per_input(applied, columns); });
+    std::ranges::copy(weights, made.parameters().begin());
+    return made;
   }
 
   function<Real> read_source(const json_field& index) {

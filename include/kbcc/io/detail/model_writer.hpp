@@ -84,14 +84,25 @@ class model_writer {
     });
   }
 
-  json write(const block<Real>& each) {
+  static json dense_weights(const block<Real>& each) {
     const affine<const Real> map = each.map();
     json weights = json::array();
     for (std::size_t k = 0; k < map.width(); ++k)
       weights.push_back(numbers(map.weights.column(k), map.reads()));
-    json item{{"first_column", each.reads().first},
-              {"offsets", numbers(map.offsets, map.width())},
-              {"weights", std::move(weights)}};
+    return {{"first_column", each.reads().first},
+            {"offsets", numbers(map.offsets, map.width())},
+            {"weights", std::move(weights)}};
+  }
+
+  static json per_input_weights(const block<Real>& each) {
+    const per_input_map<const Real> map = each.per_input_at(each.parameters().data());
+    return {{"columns", each.columns()},
+            {"offsets", numbers(map.offsets, each.width())},
+            {"weights", numbers(map.weights, each.width())}};
+  }
+
+  json write(const block<Real>& each) {
+    json item = each.is_per_input() ? per_input_weights(each) : dense_weights(each);
     if (const network_source<Real>* nested = as_network(each.function())) {
       item["source"] = index_of(*nested);
     } else {

@@ -28,7 +28,10 @@ class onnx_network {
       const block<Real>& each = net.blocks()[b];
       if (each.reads() != table.last_range) values = read(table, each.reads());
       const auto& [weights, offsets] = weights_of(each);
-      values = graph_.node("Gemm", {values, weights, offsets}, {{"transB", 1}});
+      if (each.is_per_input())
+        values = graph_.node("Add", {graph_.node("Mul", {picked(each, values), weights}), offsets});
+      else
+        values = graph_.node("Gemm", {values, weights, offsets}, {{"transB", 1}});
       if (b + 1 < net.blocks().size() || tap == source_tap::outputs)
         values = apply(each.function(), values);
       table.waiting.push_back(values);
@@ -59,15 +62,26 @@ class onnx_network {
     return graph_.node("Slice", {table.joined, index(wanted.first), index(wanted.end()), index(1)});
   }
 
+  /// The column that each unit of a per-input block reads, out of the block's range.
+  std::string picked(const block<Real>& each, const std::string& range) {
+    std::vector<double> inputs(each.width());
+    for (std::size_t k = 0; k < each.width(); ++k)
+      inputs[k] = static_cast<double>(each.inputs_of(k).first);
+    return graph_.node("Gather", {range, graph_.list(onnx_type::int64, inputs)}, {{"axis", 1}});
+  }
+
   const std::pair<std::string, std::string>& weights_of(const block<Real>& each) {
     const auto [place, added] = weights_.try_emplace(&each);
     if (!added) return place->second;
     std::vector<double> weights, offsets;
     for (std::size_t k = 0; k < each.width(); ++k) {
-      for (std::size_t i = 0; i < each.reads().count; ++i) weights.push_back(each.weight(k, i));
+      for (std::size_t i = each.inputs_of(k).first; i < each.inputs_of(k).end(); ++i)
+        weights.push_back(each.weight(k, i));
       offsets.push_back(each.offset(k));
     }
-    place->second.first = graph_.constant(type, weights, {each.width(), each.reads().count});
+    place->second.first = each.is_per_input()
+                              ? graph_.list(type, weights)
+                              : graph_.constant(type, weights, {each.width(), each.reads().count});
     place->second.second = graph_.list(type, offsets);
     return place->second;
   }
