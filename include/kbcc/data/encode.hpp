@@ -65,7 +65,7 @@ template <real Real = float>
 encoded_rows<Real> encode_inputs(const encoding& how, const table& given) {
   const detail::matched_table matched(how, given, false);
   encoded_rows<Real> result{.rows = detail::all_rows_of(matched.data),
-                            .notes = matched.data.origin().notes};
+                            .notes = detail::notes_of(matched.data)};
   detail::add_inputs(how, matched.data, matched.columns, result);
   return result;
 }

@@ -11,19 +11,10 @@
 #include <kbcc/data/detail/notes.hpp>
 #include <kbcc/data/detail/wild_values.hpp>
 #include <kbcc/data/encoding.hpp>
+#include <kbcc/data/schema.hpp>
 #include <kbcc/data/table.hpp>
 
 namespace kbcc {
-
-/// Columns are given by name, or by number from 1.
-struct encoding_options {
-  std::vector<std::string> targets{};  // empty for the table's default
-  std::vector<std::string> ignore{};
-  std::string weight_column{};
-  std::optional<kbcc::task> task{};  // by default, the target's values decide
-  bool scale_inputs = true;
-  bool tame_wild_values = true;  // with `scale_inputs`; see docs/tables.md
-};
 
 struct inferred_encoding {
   kbcc::encoding encoding{};
@@ -129,7 +120,7 @@ struct column_uses {
                                                       const encoding_options& options = {}) {
   detail::require_rows(data);
   const auto [targets, inputs] = detail::assign_columns(data, options);
-  inferred_encoding result{.notes = data.origin().notes};
+  inferred_encoding result{.notes = detail::notes_of(data)};
   auto& [how, notes, wild_rows] = result;
   how.has_header = data.has_header();
   for (std::size_t c = 0; c < data.columns(); ++c) how.columns.push_back(data.name(c));

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include <kbcc/data/detail/column.hpp>
+#include <kbcc/data/note.hpp>
 #include <kbcc/error.hpp>
 #include <kbcc/real.hpp>
 
@@ -20,9 +21,11 @@ struct table_origin {
   std::vector<std::size_t> lines{};  // of each row, from 1; empty unless read from text
   bool has_header = true;
   std::size_t header_line = 0;
-  std::size_t targets = 1;           // how many of the last columns are the default targets
-  std::size_t blank_columns = 0;     // dropped from the right, as trailing separators
-  std::vector<std::string> notes{};  // lines that were skipped, and guesses that were made
+  std::size_t targets = 1;        // how many of the last columns are the default targets
+  std::size_t blank_columns = 0;  // dropped from the right, as trailing separators
+  std::vector<note> notes{};      // lines that were skipped, and guesses that were made
+  char separator = 0;             // 0 unless read from separated text
+  char decimal = 0;  // only where the user gave it, since it overrules a model's number style
 };
 
 /// Named columns of equal length. Each cell is a number, a text, or missing.

@@ -10,6 +10,7 @@
 
 #include <kbcc/bias/all.hpp>
 #include <kbcc/cascade/candidate.hpp>
+#include <kbcc/data/schema.hpp>
 #include <kbcc/detail/option_checks.hpp>
 #include <kbcc/executor.hpp>
 #include <kbcc/network/model.hpp>
@@ -46,6 +47,13 @@ struct fit_options {
   std::optional<kbcc::task> task{};  // by default the target's values decide
   std::vector<double> weights{};     // one for each row
   std::string weight_column{};
+  /// These overrule what inference proposes, as in `encoding_options`.
+  std::vector<std::string> categories{};
+  std::vector<std::string> numbers{};
+  std::vector<std::string> dates{};
+  std::vector<std::string> missing{};
+  std::optional<kbcc::date_order> date_order{};
+  std::string groups{};
   /// Rows to choose the size by, in place of a share of the training rows. They never train.
   std::optional<table> validation{};
 

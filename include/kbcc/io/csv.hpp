@@ -50,7 +50,8 @@ class csv_reader {
       columns_[c].settle(marks, separator_, c, origin_);
     }
     if (ends_with_totals()) {
-      origin_.notes.push_back(concat("Skipped the totals on line ", origin_.lines.back(), "."));
+      origin_.notes.push_back(
+          remark(concat("Skipped the totals on line ", origin_.lines.back(), ".")));
       origin_.lines.pop_back();
     }
     const std::size_t rows = origin_.lines.size();
@@ -88,12 +89,13 @@ class csv_reader {
 
   void note_top() {
     if (const auto& skipped = top_.skipped; !skipped.empty())
-      origin_.notes.push_back(concat("Skipped ", count_of(skipped.size(), "line"),
-                                     " of title, comments or units above the data (",
-                                     skipped.size() > 1 ? "from " : "", "line ", skipped[0], ")."));
-    if (top_.guessed)
       origin_.notes.push_back(
-          concat("Took the numbers on line ", origin_.header_line, " as the columns' names."));
+          remark(concat("Skipped ", count_of(skipped.size(), "line"),
+                        " of title, comments or units above the data (",
+                        skipped.size() > 1 ? "from " : "", "line ", skipped[0], ").")));
+    if (top_.guessed)
+      origin_.notes.push_back(remark(
+          concat("Took the numbers on line ", origin_.header_line, " as the columns' names.")));
   }
 
   /// The next record, for which the window moves on where it must.
@@ -147,8 +149,9 @@ class csv_reader {
       std::string name = given;
       while (!uses.try_emplace(name, 1).second) name = concat(given, " (", ++uses[given], ")");
       if (name != given)
-        origin_.notes.push_back(concat("Column ", c + 1, " repeats the name ", in_quotes(given),
-                                       ", and is called ", in_quotes(name), "."));
+        origin_.notes.push_back(
+            remark(concat("Column ", c + 1, " repeats the name ", in_quotes(given),
+                          ", and is called ", in_quotes(name), ".")));
       columns_[c].builder.cells.name = std::move(name);
     }
   }

@@ -33,6 +33,12 @@ struct minimize_options {
   std::optional<kbcc::task> task{};
   std::vector<double> weights{};
   std::string weight_column{};
+  std::vector<std::string> categories{};
+  std::vector<std::string> numbers{};
+  std::vector<std::string> dates{};
+  std::vector<std::string> missing{};
+  std::optional<kbcc::date_order> date_order{};
+  std::string groups{};
   std::optional<table> validation{};
 
   std::optional<double> max_seconds{};
@@ -45,11 +51,8 @@ struct minimize_options {
     fit_options<Real> chosen;
     chosen.method = method::backprop;
     chosen.exact = exact;
-    chosen.targets = targets;
-    chosen.ignore = ignore;
+    copy_column_options(*this, chosen);
     chosen.task = from && !task ? from->encoding().task() : task;
-    chosen.weights = weights;
-    chosen.weight_column = weight_column;
     chosen.validation = validation;
     chosen.from = from;
     chosen.hidden = hidden;

@@ -12,6 +12,10 @@ namespace kbcc::detail {
 using note_list = std::vector<std::string>;
 using index_list = std::vector<std::size_t>;
 
+inline note_list notes_of(const table& data) {
+  return {data.origin().notes.begin(), data.origin().notes.end()};
+}
+
 inline std::string column_label(const table& data, std::size_t column) {
   return "column " + (data.has_header() ? in_quotes(data.name(column)) : concat(column + 1));
 }

@@ -17,7 +17,7 @@ struct target_rows {
   const encoding& how;
   const table& data;
   index_list columns;  // the table's for each input, and then for each target
-  note_list notes = data.origin().notes;
+  note_list notes = notes_of(data);
   index_list rows{};
   index_list class_of{};          // as in `encoded_rows`
   std::vector<double> weights{};  // one a row, or none

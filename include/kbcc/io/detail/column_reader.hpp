@@ -90,9 +90,9 @@ struct column_reader {
       }
       thousands = separator == ';' ? none : maybe_comma;
       if (doubtful == maybe_comma || separator == ';')
-        origin.notes.push_back(concat("Read '", typed, "' (", place, ") as ",
-                                      number_text(doubtful == thousands ? large : value),
-                                      ", and the column's other numbers likewise."));
+        origin.notes.push_back(remark(concat("Read '", typed, "' (", place, ") as ",
+                                             number_text(doubtful == thousands ? large : value),
+                                             ", and the column's other numbers likewise.")));
     }
     if (thousands == none || !seen.has(thousands)) return;
     column_numbers settled;
