@@ -5,11 +5,14 @@
 #include <string>
 #include <vector>
 
+#include <kbcc/io/dot.hpp>
+#include <kbcc/io/svg.hpp>
 #include <kbcc/network/layered.hpp>
 #include <kbcc/plot/all.hpp>
 #include <kbcc/unit/sigmoid.hpp>
 
 #include "support/errors.hpp"
+#include "support/models.hpp"
 
 namespace plot = kbcc::plot;
 using support::check_error;
@@ -71,6 +74,19 @@ TEST_CASE("users' text stays text") {
       plot::diagram(net, {awkward, {awkward, awkward}, {awkward}})};
   for (const std::string& figure : figures) CHECK(count(sound(figure), "&lt;b") >= 3);
   sound(plot::panels(figures, 3, awkward));
+}
+
+TEST_CASE("characters that XML forbids are replaced, and no others") {
+  const std::string replacement = "\xEF\xBF\xBD";
+  for (const char* forbidden : {"\xEF\xBF\xBF", "\xEF\xBF\xBE", "\xFF", "\xC3"})
+    CHECK(plot::escape(kbcc::detail::concat('a', forbidden, 'z')) == 'a' + replacement + 'z');
+  CHECK(plot::escape("\xED\xA0\x80") == replacement + replacement + replacement);  // a surrogate
+  CHECK(plot::escape(std::string_view("\0\x1B\x7F\xC2\x9B", 5)) == "    ");
+  const std::string allowed = "\xC2\xA0é中\xEF\xBF\xBC\xF0\x9F\x98\x80";
+  CHECK(plot::escape(allowed) == allowed);
+  const kbcc::model<> named(cascade(1, {}), {.inputs = {{"\xEF\xBF\xBF"}}, .targets = {{"y"}}});
+  for (const std::string& figure : {kbcc::format_svg(named), kbcc::format_dot(named)})
+    CHECK((count(figure, replacement) == 1 && count(figure, "\xEF\xBF\xBF") == 0));
 }
 
 TEST_CASE("a long label is cut between characters") {
@@ -171,4 +187,38 @@ TEST_CASE("large networks stay readable") {
     shared = cascade(2, {part, part});
   }
   CHECK(plot::diagram(shared).size() < 30'000);
+}
+
+TEST_CASE("members side by side are drawn with the weights that they have") {
+  const kbcc::model<> small(support::side_by_side<float>(2, 1, 1));
+  CHECK(count(kbcc::format_dot(small), " -> ") ==
+        small.network().weight_count() - small.network().hidden_units() - 1);
+  CHECK(plot::cuts_of(small.network()).empty());
+
+  const kbcc::model<> large(support::side_by_side<float>(100, 48, 3));
+  const std::string figure = sound(kbcc::format_svg(large)), graph = kbcc::format_dot(large);
+  CHECK((plot::size_of(figure).x < 800 && plot::size_of(figure).y < 900));
+  CHECK(graph.size() < 10'000);
+  for (const std::string& drawn : {figure, graph}) {
+    CHECK(count(drawn, "300 per-input tanh units") == 3);
+    CHECK(count(drawn, "300 weights") >= 5);
+    CHECK(count(drawn, "30000 weights") == 0);
+  }
+}
+
+TEST_CASE("figures name each input of a column, or the column where they are many") {
+  kbcc::encoding columns{.inputs = {{.name = "age", .blank_flag = true}, {"colour", {"red", ""}}},
+                         .targets = {{"y"}}};
+  const auto check_names = [&](std::initializer_list<std::string_view> names) {
+    const kbcc::model<> model(
+        kbcc::layered(columns.network_inputs(), {{sigmoid, 400}, {sigmoid, 1}}), columns);
+    for (const std::string& figure : {kbcc::format_svg(model), kbcc::format_dot(model)})
+      for (const std::string_view name : names) CHECK(count(figure, name) == 1);
+  };
+  check_names({"age is blank", "colour = red", "colour is blank"});
+  columns.inputs.push_back({.name = "store",
+                            .categories = {"a"},
+                            .vector_width = 16,
+                            .vectors = std::vector<float>(32)});
+  check_names({"age (2), colour (2), store (16)"});
 }

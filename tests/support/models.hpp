@@ -45,6 +45,34 @@ kbcc::network<Real> any_network(kbcc::random_generator& random,
   return net;
 }
 
+/// Members side by side under one output block. Each has a gate on every input, three steps or
+/// waves of each gate, and two dense blocks of `width` units.
+template <kbcc::real Real>
+kbcc::network<Real> side_by_side(std::size_t inputs, std::size_t width, std::size_t outputs,
+                                 const kbcc::function<Real>& output = kbcc::unit::linear{}) {
+  using block = kbcc::block<Real>;
+  constexpr std::size_t members = 5;
+  kbcc::random_generator random(inputs);
+  kbcc::network<Real> net(inputs);
+  const auto add = [&](block added) {
+    added.randomize(random, 1.5 / std::sqrt(static_cast<double>(added.inputs_of(0).count)));
+    net.add(std::move(added));
+  };
+  for (std::size_t m = 0; m < members; ++m) {
+    const std::size_t first = net.columns();
+    std::vector<std::size_t> own, gates;
+    for (std::size_t i = 0; i < inputs; ++i) own.push_back(i);
+    for (std::size_t k = 0; k < 3 * inputs; ++k) gates.push_back(first + k / 3);
+    add(block::per_input(kbcc::unit::linear{}, own));
+    add(m % 2 == 0 ? block::per_input(kbcc::unit::tanh{}, gates)
+                   : block::per_input(kbcc::unit::sine{}, gates));
+    for (int twice = 0; twice < 2; ++twice)
+      add({kbcc::unit::smooth_relu{}, {first, net.columns() - first}, width});
+  }
+  add({output, {inputs, net.columns() - inputs}, outputs});
+  return net;
+}
+
 /// Names that would break out of a comment, a string or a label if they were written as they are.
 inline std::string awkward_name(std::size_t index) {
   const std::vector<std::string> names{"*/ int broken; /*",

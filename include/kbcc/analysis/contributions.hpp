@@ -13,8 +13,9 @@ namespace kbcc {
 template <real Real, expression E>
 xt::xtensor<double, 2> contributions(const network<Real>& net, const E& inputs) {
   const detail::row_reader<Real> reader(inputs, net.inputs());
-  const detail::affine<const Real> map = net.output_block().map();
-  const column_range reads = net.output_block().reads();
+  const block<Real> output = net.output_block().dense();
+  const detail::affine<const Real> map = output.map();
+  const column_range reads = output.reads();
   const std::size_t width = map.width() * (reads.count + 1);
   if (reader.rows() * width > limits::weights)
     detail::fail(reader.rows(), " rows of ", width, " contributions pass the limit of ",
@@ -34,7 +35,7 @@ xt::xtensor<double, 2> contributions(const network<Real>& net, const E& inputs) 
 }
 
 /// The contributions, each times its target scaled from the output's range to +-1, so that what
-/// helps is positive.
+/// helps is positive. Those to a target that a row lacks are 0.
 template <real Real>
 xt::xtensor<double, 2> signed_contributions(const network<Real>& net, const dataset<Real>& data) {
   detail::check_fits(net, data);
@@ -43,7 +44,9 @@ xt::xtensor<double, 2> signed_contributions(const network<Real>& net, const data
   const std::size_t each = net.output_block().reads().count + 1;
   double* next = table.data();
   for (const Real target : data.targets.storage()) {
-    const double sign = (2 * target - range.low - range.high) / (range.high - range.low);
+    const double sign = target == no_target<Real>
+                            ? 0
+                            : (2 * target - range.low - range.high) / (range.high - range.low);
     for (std::size_t i = 0; i < each; ++i) *next++ *= sign;
   }
   return table;

@@ -91,9 +91,20 @@ gradient_report check_gradient(network<double> net, const dataset<double>& data,
 
   const auto objective = [&] { return rows * (error.measure(net).loss + term.penalty(bias)); };
   detail::gradient_comparison comparison;
-  for (std::size_t b = 0; b < matrices.size(); ++b)
-    comparison.add(matrices[b].weights, matrices[b].gradient.read_only(), objective,
-                   detail::concat("block ", b));
+  const double* gradient = sums.data() + error.sum_count;
+  for (std::size_t b = 0; b < net.blocks().size(); ++b) {
+    const block<double>& each = net.blocks()[b];
+    const auto compare = [&](std::size_t place, const std::string& what, std::size_t unit) {
+      comparison.add(net.parameters(b)[place], gradient[place], objective,
+                     detail::concat("block ", b, ", ", what, " of unit ", unit));
+    };
+    for (std::size_t k = 0; k < each.width(); ++k) {
+      compare(each.offset_place(k), "offset", k);
+      for (std::size_t i = each.inputs_of(k).first; i < each.inputs_of(k).end(); ++i)
+        compare(each.place(k, i), detail::concat("weight ", i), k);
+    }
+    gradient += each.shape().size();
+  }
   return comparison.report();
 }
 

@@ -71,7 +71,7 @@ std::vector<part_effect<Real>> part_effects(const network<Real>& net,
     const auto own = std::span(means).subspan(part.first - net.inputs(), part.count);
     effects.push_back({.means = {own.begin(), own.end()}});
   }
-  const block<Real>& output = net.output_block();
+  const block<Real> output = net.output_block().dense();
   detail::read_columns(net, inputs, [&](tile<Real> values, std::size_t /*first*/) {
     for (std::size_t p = 0; p < parts.size(); ++p)
       effects[p].direct += detail::added_squares<Real>(output, values, parts[p], effects[p].means);

@@ -17,7 +17,7 @@ struct probe {
 
 /// Both count each row by its weight.
 struct probe_scores {
-  double rmse = 0;     // over rows and outputs
+  double rmse = 0;     // over rows and outputs, but for the targets that a row lacks
   double correct = 0;  // the share of rows whose every output is within the score threshold
 };
 
@@ -28,18 +28,20 @@ probe_scores measure(const network<Real>& net, const dataset<Real>& data, const 
   const double tolerance = detail::goal_test(wanted, net.output_block().function()).tolerance();
   const xt::xtensor<Real, 2> outputs = net.predict(data.inputs);
   const double total = detail::total_weight<Real>(data);
-  double squares = 0, correct = 0;
+  double squares = 0, cells = 0, correct = 0;
   for (std::size_t r = 0; r < data.rows(); ++r) {
     const double weight = data.weights.empty() ? 1 : data.weights[r];
     bool close = true;
     for (std::size_t o = 0; o < net.outputs(); ++o) {
+      if (data.targets(r, o) == no_target<Real>) continue;
+      cells += weight;
       const double miss = static_cast<double>(outputs(r, o)) - data.targets(r, o);
       squares += weight * miss * miss;
       close = close && std::abs(miss) < tolerance;
     }
     correct += close ? weight : 0;
   }
-  return {std::sqrt(squares / total / static_cast<double>(net.outputs())), correct / total};
+  return {cells > 0 ? std::sqrt(squares / cells) : 0, correct / total};
 }
 
 }  // namespace kbcc

@@ -6,6 +6,7 @@
 #include <string>
 
 #include <kbcc/detail/file.hpp>
+#include <kbcc/io/detail/labels.hpp>
 #include <kbcc/network/model.hpp>
 #include <kbcc/plot/diagram.hpp>
 
@@ -13,15 +14,8 @@ namespace kbcc {
 
 template <real Real>
 std::string format_svg(const model<Real>& drawn) {
-  const encoding& how = drawn.encoding();
-  plot::diagram_options labels;
-  for (const input_column& column : how.inputs) {
-    if (column.categories.empty()) labels.inputs.push_back(column.name);
-    for (const std::string& each : column.categories)
-      labels.inputs.push_back(column.name + " = " + each);
-  }
-  for (const target_column& column : how.targets) labels.outputs.push_back(column.name);
-  if (how.classes.size() > 2) labels.outputs = how.classes;
+  plot::diagram_options labels{.outputs = detail::output_labels(drawn.encoding())};
+  labels.inputs = detail::input_labels(drawn.encoding(), labels.apart);
   return plot::diagram(drawn.network(), labels);
 }
 

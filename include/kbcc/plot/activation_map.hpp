@@ -32,7 +32,8 @@ template <real Real>
 std::vector<cut> cuts_of(const network<Real>& net) {
   std::vector<cut> cuts;
   for (const block<Real>& each : net.hidden_blocks()) {
-    if (each.function()->kind() != function_kind::unit || each.reads() != column_range{0, 2})
+    if (each.function()->kind() != function_kind::unit || each.is_per_input() ||
+        each.reads() != column_range{0, 2})
       continue;
     for (std::size_t u = 0; u < each.width(); ++u)
       cuts.push_back({each.weight(u, 0), each.weight(u, 1), each.offset(u)});

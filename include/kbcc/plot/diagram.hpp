@@ -33,25 +33,6 @@ struct sized_drawing {
   plot::point size{};
 };
 
-/// As many names as fit in a few lines, and then how many are left.
-inline std::vector<std::string> name_lines(const std::vector<std::string>& names) {
-  constexpr double room = 320;
-  constexpr std::size_t most_lines = 4;
-  std::vector<std::string> lines;
-  for (std::size_t i = 0; i < names.size(); ++i) {
-    const std::string name = fit_text(names[i], room / 2, 11) + (i + 1 < names.size() ? "," : "");
-    if (!lines.empty() && text_width(concat(lines.back(), ' ', name), 11) <= room) {
-      lines.back() += ' ' + name;
-    } else if (lines.size() < most_lines) {
-      lines.push_back(name);
-    } else {
-      lines.push_back(concat("and ", names.size() - i, " more"));
-      break;
-    }
-  }
-  return lines;
-}
-
 /// One weight is a disc coloured by its sign, and several a square. `share` sets the area.
 inline void draw_weights(plot::svg& drawing, plot::point at, const bundle& weights, double share,
                          std::string_view tooltip = {}) {
@@ -62,12 +43,6 @@ inline void draw_weights(plot::svg& drawing, plot::point at, const bundle& weigh
   else
     drawing.rectangle({at.x - 0.9 * radius, at.y - 0.9 * radius, 1.8 * radius, 1.8 * radius},
                       {.fill = "#444", .tooltip = tooltip});
-}
-
-inline std::string weights_label(const bundle& weights) {
-  return weights.count == 1
-             ? number_label(weights.sum, 3)
-             : concat(weights.count, " weights, rms ", number_label(weights.size(), 3));
 }
 
 inline sized_drawing draw_outline(const std::vector<outline_node>& nodes);

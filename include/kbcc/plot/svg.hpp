@@ -1,7 +1,5 @@
 #pragma once
 
-#include <kbcc/detail/option_checks.hpp>
-
 // Every figure is a string that holds one <svg> element. It has no ids, style sheet or script, so
 // it is a whole file, and any number can stand in one HTML page.
 
@@ -14,19 +12,22 @@
 #include <string_view>
 #include <vector>
 
+#include <kbcc/detail/option_checks.hpp>
+#include <kbcc/plot/detail/label.hpp>
+
 namespace kbcc::plot {
 
-/// Text as it must be written in SVG or HTML, between tags or in an attribute. XML has no way to
-/// write most control characters, so they become spaces.
+/// Text as it must be written in SVG or HTML, between tags or in an attribute. What XML has no way
+/// to write is replaced.
 inline std::string escape(std::string_view text) {
   constexpr std::string_view special = "&<>\"'";
   constexpr std::array entities{"&amp;", "&lt;", "&gt;", "&quot;", "&#39;"};
   std::string safe;
-  for (const char c : text) {
+  for (const char c : detail::drawable(text)) {
     if (const std::size_t found = special.find(c); found != std::string_view::npos)
       safe += entities[found];
     else
-      safe += static_cast<unsigned char>(c) < 0x20 ? ' ' : c;
+      safe += c;
   }
   return safe;
 }

@@ -45,7 +45,7 @@ std::optional<remainder<Real>> after_first_block(const network<Real>& whole,
                                                  const dataset<Real>& data, instruction_set set) {
   if (whole.hidden_blocks().empty()) return std::nullopt;
   const block<Real>& first = whole.blocks()[0];
-  if (first.reads().count < 32 || 2 * first.width() * first.reads().count < whole.weight_count())
+  if (first.reads().count < 32 || 2 * first.weight_count() < whole.weight_count())
     return std::nullopt;
 
   std::size_t dropped = whole.inputs();  // the leading inputs, which no later block reads
@@ -59,12 +59,8 @@ std::optional<remainder<Real>> after_first_block(const network<Real>& whole,
       {}};
   for (const column_range part : hidden_parts(whole))
     if (part.first < dropped + inputs) rest.parts.push_back({part.first - dropped, part.count});
-  for (const block<Real>& each : whole.blocks().subspan(1)) {
-    block<Real> moved(each.function(), {each.reads().first - dropped, each.reads().count},
-                      each.width());
-    copy(each.map(), moved.map());
-    rest.net.add(std::move(moved));
-  }
+  for (const block<Real>& each : whole.blocks().subspan(1))
+    rest.net.add(each.renumbered([&](std::size_t column) { return column - dropped; }));
   const auto keep = [&](tile<Real> values, std::size_t row) {
     tile_to_rows(values.slice(dropped, inputs), &rest.data.inputs(row, 0), set);
   };

@@ -1,12 +1,35 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 #include <cstddef>
 #include <string>
 #include <string_view>
+#include <vector>
+
+#include <kbcc/io/detail/utf8.hpp>
 
 namespace kbcc::detail {
+
+/// The text in characters that XML 1.0 and HTML allow. A control character becomes a space, and
+/// U+FFFE, U+FFFF or a byte that is not UTF-8 becomes U+FFFD, the replacement character.
+inline std::string drawable(std::string_view text) {
+  std::string clean;
+  while (!text.empty()) {
+    const std::size_t length = character_length(text);
+    const std::string_view character = text.substr(0, std::max<std::size_t>(length, 1));
+    if (character < " " || character == "\x7F" ||
+        (character >= "\xC2\x80" && character <= "\xC2\x9F"))
+      clean += ' ';
+    else if (length == 0 || character == "\xEF\xBF\xBE" || character == "\xEF\xBF\xBF")
+      clean += "\xEF\xBF\xBD";
+    else
+      clean += character;
+    text.remove_prefix(character.size());
+  }
+  return clean;
+}
 
 /// A generous guess at a character's width, in font sizes: the viewer chooses the font.
 /// Continuation bytes of UTF-8 take none, and the scripts from U+3000 on a whole square.
@@ -33,6 +56,25 @@ inline std::string fit_text(std::string_view text, double room, double size = 12
     if (used > room) break;
   }
   return std::string(text.substr(0, kept)) + "...";
+}
+
+/// As many names as fit in a few lines, and then how many are left.
+inline std::vector<std::string> name_lines(const std::vector<std::string>& names) {
+  constexpr double room = 320;
+  constexpr std::size_t most_lines = 4;
+  std::vector<std::string> lines;
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    const std::string name = fit_text(names[i], room / 2, 11) + (i + 1 < names.size() ? "," : "");
+    if (!lines.empty() && text_width(concat(lines.back(), ' ', name), 11) <= room) {
+      lines.back() += ' ' + name;
+    } else if (lines.size() < most_lines) {
+      lines.push_back(name);
+    } else {
+      lines.push_back(concat("and ", names.size() - i, " more"));
+      break;
+    }
+  }
+  return lines;
 }
 
 /// A number to so many significant digits.

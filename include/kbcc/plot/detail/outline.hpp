@@ -12,6 +12,7 @@
 #include <vector>
 
 #include <kbcc/network/network_source.hpp>
+#include <kbcc/plot/detail/label.hpp>
 
 namespace kbcc::detail {
 
@@ -29,6 +30,12 @@ struct bundle {
   [[nodiscard]] double size() const { return std::sqrt(squares / static_cast<double>(count)); }
 };
 
+inline std::string weights_label(const bundle& weights) {
+  return weights.count == 1
+             ? number_label(weights.sum, 3)
+             : concat(weights.count, " weights, rms ", number_label(weights.size(), 3));
+}
+
 enum class node_role { offset, input, unit, source, output };
 
 struct outline_node {
@@ -40,6 +47,25 @@ struct outline_node {
   std::map<std::size_t, bundle> reads{};  // by the index of an earlier node
   std::vector<outline_node> inside{};     // of a source that is opened up
 };
+
+/// "tanh" for one of a block's units; "48 tanh units" or "30 per-input tanh units" for several.
+template <real Real>
+std::string units_label(const block<Real>& units, std::size_t count) {
+  if (count == 1) return std::string(units.function()->name());
+  return concat(count, units.is_per_input() ? " per-input " : " ", units.function()->name(),
+                " units");
+}
+
+/// Neighbours of one name, as the inputs of one column are, become "store (16)".
+inline std::vector<std::string> without_repeats(const std::vector<std::string>& names) {
+  std::vector<std::string> distinct;
+  for (std::size_t first = 0, end = 0; first < names.size(); first = end) {
+    while (end < names.size() && names[end] == names[first]) ++end;
+    distinct.push_back(end - first == 1 ? names[first]
+                                        : concat(names[first], " (", end - first, ')'));
+  }
+  return distinct;
+}
 
 /// Outlines a network and the sources in it. Each is opened where it first appears, so a network
 /// of shared sources does not expand.
@@ -95,7 +121,7 @@ class outliner {
       for (const auto& [earlier, weights] : nodes.back().reads) found[earlier] = weights;
       for (std::size_t u = first; u < end; ++u) {
         found[0].add(from.offset(u));
-        for (std::size_t i = 0; i < from.reads().count; ++i)
+        for (std::size_t i = from.inputs_of(u).first; i < from.inputs_of(u).end(); ++i)
           found[node_of_column[from.reads().first + i]].add(from.weight(u, i));
       }
       for (std::size_t n = 0; n + 1 < nodes.size(); ++n)
@@ -110,7 +136,7 @@ class outliner {
     void add_inputs(const names& given, std::size_t apart) {
       const std::size_t count = net.inputs();
       if (count > apart)
-        add({node_role::input, concat(count, " inputs"), {}, given, count});
+        add({node_role::input, concat(count, " inputs"), {}, without_repeats(given), count});
       else
         for (std::size_t i = 0; i < count; ++i)
           add({node_role::input, name(given, "input", i, count)});
@@ -118,10 +144,9 @@ class outliner {
 
     void add_units(std::size_t b, std::size_t apart) {
       const block<Real>& units = net.blocks()[b];
-      const std::string unit(units.function()->name());
       const std::size_t step = units.width() > apart ? units.width() : 1;
       for (std::size_t u = 0; u < units.width(); u += step) {
-        add({.title = step == 1 ? unit : concat(step, ' ', unit, " units"), .values = step});
+        add({.title = units_label(units, step), .values = step});
         connect(units, u, u + step);
       }
     }

@@ -15,6 +15,7 @@
 #include <kbcc/network/model.hpp>
 #include <kbcc/network/removal.hpp>
 #include <kbcc/plot/curves.hpp>
+#include <kbcc/plot/detail/outline.hpp>
 
 namespace kbcc::detail::html {
 
@@ -100,17 +101,18 @@ class part_table {
   [[nodiscard]] std::string name(const part& each) const {
     const function<Real>& applied = net_.blocks()[each.block].function();
     if (applied->kind() == function_kind::source) return concat("source ", applied->name());
-    if (each.columns.count == 1) return std::string(applied->name());
-    return concat(each.columns.count, ' ', applied->name(), " units");
+    return units_label(net_.blocks()[each.block], each.columns.count);
   }
 
   [[nodiscard]] double weights_out(column_range from) const {
     double squares = 0, count = 0;
-    for (const block<Real>& each : net_.blocks())
-      for (std::size_t c = std::max(from.first, each.reads().first);
-           c < std::min(from.end(), each.reads().end()); ++c)
-        for (std::size_t unit = 0; unit < each.width(); ++unit, ++count)
-          squares += std::pow(each.weight(unit, c - each.reads().first), 2);
+    for (const block<Real>& each : net_.blocks()) {
+      const std::size_t start = each.reads().first;
+      for (std::size_t unit = 0; unit < each.width(); ++unit)
+        for (std::size_t c = std::max(from.first, start + each.inputs_of(unit).first);
+             c < std::min(from.end(), start + each.inputs_of(unit).end()); ++c, ++count)
+          squares += std::pow(each.weight(unit, c - start), 2);
+    }
     return count > 0 ? std::sqrt(squares / count) : 0;
   }
 
