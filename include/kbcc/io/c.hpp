@@ -10,7 +10,7 @@
 #include <vector>
 
 #include <kbcc/detail/file.hpp>
-#include <kbcc/io/detail/c_network.hpp>
+#include <kbcc/io/detail/c_row.hpp>
 
 namespace kbcc {
 
@@ -36,12 +36,14 @@ class c_interface {
       : model_(exported),
         how_(exported.encoding()),
         prefix_(prefix),
-        doubles_(needs_double(exported)) {}
+        doubles_(needs_double(exported)),
+        tables_(prefix) {}
 
   std::string write() {
     c_network<Real> networks(prefix_);
     const auto top = networks.add(model_.network());
-    std::string body = concat("  ", inner, " v[", top.room, "];\n", read_row());
+    std::string body =
+        concat("  ", inner, " v[", top.room, "];\n", c_row<Real>(how_, doubles_, tables_).write());
     body += concat("  ", top.name, "(v);\n  const ", inner, " *const out = v + ", top.first_output,
                    ";\n", how_.classes.empty() ? write_targets() : write_classes());
     const std::size_t answers = std::max(how_.classes.size(), how_.targets.size());
@@ -53,28 +55,23 @@ class c_interface {
                  : " * @_predict writes each class's probability to the answer, and returns the\n"
                    " * number of the likeliest, whose label is in @_classes.\n"),
         " *\n", describe_columns(how_, " * "),
-        " *\n * Memory: ", bytes_ + networks.constant_bytes(),
+        " *\n * Memory: ", tables_.bytes() + networks.constant_bytes(),
         " bytes of constants, beside any labels; ", top.room * sizeof(Real),
         " bytes of stack, beside ", model_.network().nesting() + 3,
         " small frames\n * and those of math.h. No heap, and no state between calls.\n */\n\n",
         code(concat("#include <math.h>\n\nenum { @_inputs = ", how_.inputs.size(),
                     ", @_answers = ", answers, " };\n", signature, ";\n")),
-        labels(), networks.code(), tables_, code(concat('\n', signature, " {\n", body, "}\n")));
+        labels(), networks.code(), tables_.code(),
+        code(concat('\n', signature, " {\n", body, "}\n")));
   }
 
  private:
-  static constexpr std::string_view inner = sizeof(Real) == 4 ? "float" : "double";
+  static constexpr std::string_view inner = c_row<Real>::inner;
 
   [[nodiscard]] std::string code(std::string_view text) const {
     return c_code(text, prefix_, doubles_);
   }
   [[nodiscard]] std::string number(double value) const { return c_number(value, doubles_); }
-
-  void table(std::string_view name, const std::vector<double>& values) {
-    tables_ +=
-        code(concat("\nstatic const $ @_", name, "[] = ")) + c_list(values, doubles_) + ";\n";
-    bytes_ += values.size() * (doubles_ ? 8 : 4);
-  }
 
   [[nodiscard]] std::string labels() const {
     if (how_.classes.empty()) return {};
@@ -86,43 +83,18 @@ class c_interface {
     return text + "};\n";
   }
 
-  std::string read_row() {
-    const input_tables inputs(how_, doubles_);
-    table("centre", inputs.centre);
-    table("factor", inputs.factor);
-    table("shift", inputs.shift);
-    table("fill", inputs.fill);
-    std::string text =
-        concat("  for (long i = 0; i < ", inputs.fill.size(), "; ++i) {\n", "    const $ x = row[",
-               inputs.has_categories() ? "(long)@_column[i]" : "i",
-               "];\n    $ value = (x - @_centre[i]) * @_factor[i] + @_shift[i];\n"
-               "    int missing = isnan(x);\n");
-    if (inputs.has_bounds) {
-      table("low", inputs.low);
-      table("high", inputs.high);
-      text += concat(
-          "    const $ bound = fmin`(fmax`(value, @_low[i]), @_high[i]);\n"
-          "    const $ excess = log1p`(log1p`(fmin`(fabs`(value - bound), ",
-          number(farthest_excess),
-          ")));\n    value = value < bound ? bound - excess : bound + excess;\n");
-    }
-    if (inputs.has_categories()) {
-      table("column", inputs.column);
-      table("category", inputs.category);
-      table("categories", inputs.categories);
-      text +=
-          "    if (@_categories[i] > 0) {\n"
-          "      missing = missing || x < 0 || x >= @_categories[i] || x != floor`(x);\n"
-          "      value = x == @_category[i] ? 1 : 0;\n    }\n";
-    }
-    return concat(text, "    v[i] = (", inner, ")(missing ? @_fill[i] : value);\n  }\n");
-  }
-
   std::string write_targets() {
-    table("target_centre", of_targets(how_, &scaling::centre));
-    table("target_spread", of_targets(how_, &scaling::spread));
-    return "  for (long k = 0; k < @_answers; ++k)\n"
-           "    answer[k] = @_target_centre[k] + @_target_spread[k] * ($)out[k];\n  return 0;\n";
+    const target_lists targets(how_, doubles_);
+    tables_.add("target_centre", targets.centre, doubles_);
+    tables_.add("target_spread", targets.spread, doubles_);
+    std::string text =
+        "  for (long k = 0; k < @_answers; ++k) {\n"
+        "    answer[k] = @_target_centre[k] + @_target_spread[k] * ($)out[k];\n";
+    if (has_floor(how_)) {
+      tables_.add("target_floor", targets.floor, doubles_);
+      text += "    if (answer[k] < @_target_floor[k]) answer[k] = @_target_floor[k];\n";
+    }
+    return text + "  }\n  return 0;\n";
   }
 
   /// As `decoder` does.
@@ -150,8 +122,7 @@ class c_interface {
   const encoding& how_;
   const std::string& prefix_;
   bool doubles_;
-  std::string tables_;
-  std::size_t bytes_ = 0;
+  c_tables tables_;
 };
 
 }  // namespace detail

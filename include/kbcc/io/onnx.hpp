@@ -10,6 +10,7 @@
 #include <kbcc/detail/file.hpp>
 #include <kbcc/io/detail/expansion.hpp>
 #include <kbcc/io/detail/onnx_network.hpp>
+#include <kbcc/io/detail/onnx_row.hpp>
 
 namespace kbcc {
 namespace detail {
@@ -23,8 +24,8 @@ class onnx_interface {
         how_(exported.encoding()),
         raw_(needs_double(exported) ? onnx_type::float64 : onnx_type::float32) {
     constexpr onnx_type inner = onnx_network<Real>::type;
-    std::string values = read_rows();
-    if (raw_ != inner) values = graph_.cast(values, inner);
+    std::string values = graph_.input("input", raw_, how_.inputs.size());
+    values = onnx_row(graph_, how_, raw_, inner).add(values);
     values = onnx_network<Real>(graph_).add(exported.network(), values);
     if (raw_ != inner) values = graph_.cast(values, raw_);
     if (how_.classes.empty())
@@ -39,39 +40,11 @@ class onnx_interface {
     return graph_.node(operation, {x, graph_.list(raw_, list)});
   }
 
-  std::string draw_in(const std::string& value, const input_tables& inputs) {
-    const std::string bound = with("Min", with("Max", value, inputs.low), inputs.high);
-    const std::string beyond = graph_.node("Sub", {value, bound});
-    std::string excess = with("Min", graph_.node("Abs", {beyond}), {farthest_excess});
-    for (int twice = 0; twice < 2; ++twice) excess = graph_.node("Log", {with("Add", excess, {1})});
-    return graph_.node("Add", {bound, graph_.node("Mul", {graph_.node("Sign", {beyond}), excess})});
-  }
-
-  std::string read_rows() {
-    const input_tables inputs(how_, raw_ == onnx_type::float64);
-    std::string x = graph_.input("input", raw_, how_.inputs.size());
-    if (inputs.has_categories())
-      x = graph_.node("Gather", {x, graph_.list(onnx_type::int64, inputs.column)}, {{"axis", 1}});
-    std::string value =
-        with("Add", with("Mul", with("Sub", x, inputs.centre), inputs.factor), inputs.shift);
-    if (inputs.has_bounds) value = draw_in(value, inputs);
-    const std::string fill = graph_.list(raw_, inputs.fill);
-    if (inputs.has_categories()) {
-      const std::string count = graph_.list(raw_, inputs.categories);
-      const std::string whole = with("Max", graph_.node("Floor", {x}), {0});
-      const std::string known =
-          graph_.node("And", {graph_.node("Equal", {x, whole}), graph_.node("Less", {x, count})});
-      const std::string chosen = graph_.cast(with("Equal", x, inputs.category), raw_);
-      const std::string category = graph_.node("Where", {known, chosen, fill});
-      value = graph_.node("Where", {with("Greater", count, {0}), category, value});
-    }
-    return graph_.node("Where", {graph_.node("IsNaN", {x}), fill, value});
-  }
-
   void write_targets(const std::string& outputs) {
-    const std::string spread = with("Mul", outputs, of_targets(how_, &scaling::spread));
-    graph_.output("prediction", with("Add", spread, of_targets(how_, &scaling::centre)), raw_,
-                  how_.targets.size());
+    const target_lists targets(how_, raw_ == onnx_type::float64);
+    std::string values = with("Add", with("Mul", outputs, targets.spread), targets.centre);
+    if (has_floor(how_)) values = with("Max", values, targets.floor);
+    graph_.output("prediction", values, raw_, how_.targets.size());
   }
 
   /// As `decoder` does.
@@ -116,7 +89,8 @@ std::string format_onnx(const model<Real>& exported) {
   protozero::pbf_writer file(bytes);
   file.add_int64(ir_version, 7);
   file.add_string(producer, "kbcc");
-  file.add_string(description, detail::describe_columns(how, ""));
+  constexpr std::size_t described_categories = 100;  // the metadata has them all
+  file.add_string(description, detail::describe_columns(how, "", described_categories));
   file.add_message(graph, detail::onnx_interface<Real>(exported).bytes());
   protozero::pbf_writer(file, operator_set).add_int64(set_version, 13);
   const auto note = [&](const std::string& name, const std::string& text) {
@@ -126,6 +100,7 @@ std::string format_onnx(const model<Real>& exported) {
   };
   for (std::size_t c = 0; c < how.inputs.size(); ++c) {
     note(detail::concat("input.", c), how.inputs[c].name);
+    if (how.inputs[c].kind() != column_kind::category) continue;
     for (std::size_t k = 0; k < how.inputs[c].categories.size(); ++k)
       note(detail::concat("input.", c, ".category.", k), how.inputs[c].categories[k]);
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <map>
+#include <ranges>
 #include <span>
 #include <string>
 #include <string_view>
@@ -43,6 +44,17 @@ inline std::string c_list(std::span<const double> values, bool doubles) {
   return text + "\n}";
 }
 
+inline constexpr std::size_t c_long_bytes = 4;  // on a microcontroller
+
+template <std::ranges::sized_range Indices>
+std::string c_index_list(const Indices& indices) {
+  std::string text = "{";
+  for (std::size_t i = 0; i < indices.size(); ++i)
+    text +=
+        concat(i > 0 ? "," : "", i % 12 == 0 ? "\n  " : " ", static_cast<std::size_t>(indices[i]));
+  return text + "\n}";
+}
+
 /// Writes a C function for each distinct network, so that a shared source is written once. Each
 /// works in an array `v`: its inputs, its blocks' values, and then room for a source.
 template <real Real>
@@ -58,7 +70,7 @@ class c_network {
 
   [[nodiscard]] const std::string& code() const { return code_; }
   [[nodiscard]] std::size_t constant_bytes() const {
-    return weights_ * sizeof(Real) + indices_ * long_bytes;
+    return weights_ * sizeof(Real) + indices_ * c_long_bytes;
   }
 
   routine add(const network<Real>& net, source_tap tap = source_tap::outputs) {
@@ -91,7 +103,6 @@ class c_network {
 
  private:
   static constexpr bool doubles = sizeof(Real) == 8;
-  static constexpr std::size_t long_bytes = 4;  // on a microcontroller
   static constexpr std::string_view weigh_function = R"(
 /* Each unit's weights are followed by its offset. */
 static void @_weigh($ *net, long units, const $ *from, long count, const $ *weights) {
@@ -130,10 +141,8 @@ static void @_weigh($ *net, long units, const $ *from, long count, const $ *weig
     write(concat("\nstatic const $ ", place->second, "[] = "));
     code_ += c_list(values, doubles) + ";\n";
     if (each.is_per_input()) {
-      write(concat("\nstatic const long ", place->second, "_columns[] = {"));
-      for (std::size_t k = 0; k < each.width(); ++k)
-        code_ += concat(k > 0 ? "," : "", k % 12 == 0 ? "\n  " : " ", each.columns()[k]);
-      code_ += "\n};\n";
+      write(concat("\nstatic const long ", place->second,
+                   "_columns[] = ", c_index_list(each.columns()), ";\n"));
       indices_ += each.width();
     }
     return place->second;

@@ -1,6 +1,6 @@
 #pragma once
 
-// What the exports share: how a row in raw units becomes network inputs, and how that is told.
+// What the exports share: the types of their numbers, and the text that tells their columns.
 
 #include <algorithm>
 #include <cmath>
@@ -15,54 +15,34 @@
 
 namespace kbcc::detail {
 
-/// Whether rows and answers must be doubles: a float cannot resolve a column, such as a timestamp,
-/// that lies far from 0 for its spread.
+/// Whether a float cannot tell a whole number from its neighbours.
+inline bool is_long_code(double code) {
+  return std::abs(code) >= (1 << std::numeric_limits<float>::digits);
+}
+
+/// The network's input for a blank number.
+inline double blank_fill(const input_column& column) {
+  return column.fill.empty() ? 0 : column.fill[0];
+}
+
+inline bool has_floor(const encoding& columns) {
+  return std::ranges::any_of(columns.targets, &target_column::never_negative);
+}
+
+/// Whether rows and answers must be doubles: a float cannot resolve a date, a long code, or a
+/// column that lies far from 0 for its spread.
 template <real Real>
 bool needs_double(const model<Real>& exported) {
   const auto too_fine = [](const auto& column) {
     const double spread = std::abs(column.scale.spread);
     return std::abs(column.scale.centre) > 1e4 * spread || spread < 1e-30 || spread > 1e30;
   };
-  return sizeof(Real) == 8 || std::ranges::any_of(exported.encoding().inputs, too_fine) ||
+  const auto input_too_fine = [&](const input_column& column) {
+    return too_fine(column) || column.kind() == column_kind::date ||
+           std::ranges::any_of(column.codes, is_long_code);
+  };
+  return sizeof(Real) == 8 || std::ranges::any_of(exported.encoding().inputs, input_too_fine) ||
          std::ranges::any_of(exported.encoding().targets, too_fine);
-}
-
-/// A list each, with an entry for every network input. A number x gives (x - centre) factor +
-/// shift, where the shift makes up for a centre rounded to float. That is then drawn in
-/// beyond `low` and `high`, which are scaled likewise.
-struct input_tables {
-  std::vector<double> column, category, categories, centre, factor, shift, fill, low, high;
-  bool has_bounds = false;
-
-  input_tables(const encoding& how, bool doubles) {
-    for (std::size_t c = 0; c < how.inputs.size(); ++c) {
-      const input_column& each = how.inputs[c];
-      const double rounded = doubles ? each.scale.centre : static_cast<float>(each.scale.centre);
-      const auto scaled = [&](double x) { return (x - each.scale.centre) / each.scale.spread; };
-      const double none =
-          doubles ? std::numeric_limits<double>::max() : std::numeric_limits<float>::max();
-      has_bounds = has_bounds || each.bounds;
-      for (std::size_t k = 0; k < each.width(); ++k) {
-        column.push_back(static_cast<double>(c));
-        category.push_back(static_cast<double>(k));
-        categories.push_back(static_cast<double>(each.categories.size()));
-        centre.push_back(rounded);
-        factor.push_back(1 / each.scale.spread);
-        shift.push_back(scaled(rounded));
-        low.push_back(each.bounds ? scaled(each.bounds->low) : -none);
-        high.push_back(each.bounds ? scaled(each.bounds->high) : none);
-        fill.push_back(k < each.fill.size() ? each.fill[k] : 0);
-      }
-    }
-  }
-  [[nodiscard]] bool has_categories() const { return std::ranges::max(categories) > 0; }
-};
-
-inline std::vector<double> of_targets(const encoding& how, double scaling::* part) {
-  std::vector<double> values;
-  values.reserve(how.targets.size());
-  for (const target_column& each : how.targets) values.push_back(each.scale.*part);
-  return values;
 }
 
 /// The number, which must be finite as a `Real`.
@@ -104,17 +84,31 @@ inline std::string as_utf8(std::string_view text) {
   return clean;
 }
 
+/// What to give for a column, with at most `most` of its categories.
+inline std::string describe_column(const input_column& column, std::string_view margin,
+                                   std::size_t most) {
+  std::string text = detail::quoted(column.name);
+  if (column.kind() == column_kind::date) text += ", in seconds since 1970";
+  if (column.kind() == column_kind::code) text += ", a code, as it is";
+  for (const double marker : column.format.missing_numbers)
+    text += concat(", ", marker, " is missing");
+  if (column.kind() != column_kind::category) return text + '\n';
+  text += ", as the number of its category:\n";
+  const std::size_t count = column.categories.size();
+  for (std::size_t k = 0; k < std::min(count, most); ++k)
+    text +=
+        concat(margin, "      ", k, " = ",
+               k == column.blank_index() ? "a blank" : detail::quoted(column.categories[k]), '\n');
+  return count > most ? concat(text, margin, "      and ", count - most, " more\n") : text;
+}
+
 /// The order of the columns, categories, and targets or classes, with `margin` before each line.
-inline std::string describe_columns(const encoding& how, std::string_view margin) {
+inline std::string describe_columns(const encoding& how, std::string_view margin,
+                                    std::size_t most_categories = ~std::size_t{0}) {
   std::string text = concat(margin, "A row, in raw units:\n");
-  for (std::size_t c = 0; c < how.inputs.size(); ++c) {
-    const std::vector<std::string>& categories = how.inputs[c].categories;
-    text += concat(margin, "  [", c, "] ", detail::quoted(how.inputs[c].name),
-                   categories.empty() ? "\n" : ", as the number of its category:\n");
-    for (std::size_t k = 0; k < categories.size(); ++k)
-      text += concat(margin, "      ", k, " = ", detail::quoted(categories[k]), '\n');
-  }
-  text += concat(margin, "NaN, or a number that is no category's, counts as a missing value.\n");
+  for (std::size_t c = 0; c < how.inputs.size(); ++c)
+    text += concat(margin, "  [", c, "] ", describe_column(how.inputs[c], margin, most_categories));
+  text += concat(margin, "NaN is a missing value. For a category that is not listed, give -1.\n");
   if (how.classes.empty()) {
     text += concat(margin, "The targets, in raw units:\n");
     for (std::size_t o = 0; o < how.targets.size(); ++o)
