@@ -5,7 +5,6 @@
 #include <kbcc/io/c.hpp>
 #include <kbcc/io/dot.hpp>
 #include <kbcc/io/fann_network.hpp>
-#include <kbcc/io/file.hpp>
 #include <kbcc/io/onnx.hpp>
 #include <kbcc/io/svg.hpp>
 
@@ -19,9 +18,8 @@ namespace {
 using writer = std::function<void(const kbcc::model<>&)>;
 
 void write_fann(const kbcc::model<>& model, const std::string& path) {
-  const std::string text = kbcc::format_fann_network(model);
-  kbcc::write_file(path, text);
-  if (text.find("scale_included=1") != std::string::npos)
+  kbcc::save_fann_network(model, path);
+  if (kbcc::needs_fann_scaling(model))
     std::cerr << "Note: call fann_scale_input before fann_run, and fann_descale_output after it.\n";
 }
 

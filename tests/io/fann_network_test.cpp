@@ -54,11 +54,15 @@ std::string text_of(const fann_owner& ann) {
   return kbcc::detail::read_file(file.path);
 }
 
-/// FANN reads the text, and gives the model's predictions.
-void check_with_fann(const std::string& text, const kbcc::model<>& model, double centre = 0) {
+fann_owner read_with_fann(const std::string& text) {
   const scratch_file file;
   kbcc::detail::write_file(file.path, text);
-  const fann_owner ann = own(fann_create_from_file(file.path.c_str()));
+  return own(fann_create_from_file(file.path.c_str()));
+}
+
+/// FANN reads the text, and gives the model's predictions.
+void check_with_fann(const std::string& text, const kbcc::model<>& model, double centre = 0) {
+  const fann_owner ann = read_with_fann(text);
   const fann_rows rows = make_fann_rows(centre);
   for (unsigned r = 0; r < rows->num_data; ++r) {
     const auto ours = model.predict(std::span(rows->input[r], 3));
@@ -172,12 +176,87 @@ TEST_CASE("FANN runs our networks: layered, and cascades with nested sources") {
   }
 }
 
-TEST_CASE("what FANN cannot express is named") {
-  const auto write = [](const kbcc::function<>& unit) {
-    return [unit] { kbcc::format_fann_network(kbcc::model<>(kbcc::layered(2, {{unit, 2}}))); };
+TEST_CASE("FANN runs members side by side, with smooth ReLUs and a softmax") {
+  for (const auto& output :
+       std::vector<kbcc::function<>>{kbcc::unit::linear{}, kbcc::unit::softmax{}}) {
+    const kbcc::model<> model(support::side_by_side(3, 6, 2, output));
+    const std::string text = kbcc::format_fann_network(model);
+    check_with_fann(text, model);
+    check_with_fann(text, kbcc::parse_fann_network(text));
+  }
+  // A per-input unit has one link, however many inputs there are.
+  const kbcc::model<> wide(support::side_by_side<float>(300, 2, 1));
+  CHECK(kbcc::format_fann_network(wide).size() < 30 * wide.network().weight_count());
+}
+
+TEST_CASE("a trained model needs no scaling calls, and they do no harm") {
+  kbcc::encoding columns{
+      .inputs = {{.name = "far", .scale = {1000.123, 0.7}, .bounds = {{999, 1002}}},
+                 {.name = "small", .scale = {2e-7, 1e-7}, .bounds = {{2e-7, 2e-7}}},
+                 {.name = "free", .scale = {-3, 40}}},
+      .targets = {{"price", {3e8, 2e8}}, {"count", {0.1, 2}}},
+      .columns = {"far", "small", "free", "price", "count"}};
+  const kbcc::model<> model(support::side_by_side<float>(3, 4, 2), columns);
+  CHECK(!kbcc::needs_fann_scaling(model));
+  const fann_owner ann = read_with_fann(kbcc::format_fann_network(model));
+  kbcc::random_generator random(1);
+  for (int r = 0; r < 300; ++r) {
+    // From inside the bounds to a million spreads beyond them.
+    const auto spreads = [&] { return random.within(1) * std::pow(10, 6 * random.uniform()); };
+    std::vector<float> row{float(1000 + 0.7 * spreads()), float(2e-7 + 1e-7 * spreads()),
+                           float(40 * random.normal())};
+    const auto ours = model.predict(row);
+    if (r % 2 == 0) fann_scale_input(ann.get(), row.data());
+    float* const theirs = fann_run(ann.get(), row.data());
+    if (r % 2 == 0) fann_descale_output(ann.get(), theirs);
+    for (std::size_t o = 0; o < 2; ++o)
+      CHECK(std::abs(ours(0, o) - theirs[o]) < 1e-4 * columns.targets[o].scale.spread);
+  }
+  CHECK(ann->errno_f == FANN_E_NO_ERROR);
+}
+
+TEST_CASE("a classifier has the outputs of its training file, and their range") {
+  namespace unit = kbcc::unit;
+  struct example {
+    std::vector<std::string> classes;
+    bool one_of_n;
+    kbcc::interval ends;
+    kbcc::function<> output;
   };
-  support::check_error(write(kbcc::unit::softmax{}), {"FANN", "'softmax'"});
-  support::check_error(write(kbcc::unit::smooth_relu{}), {"'smooth_relu'"});
+  const std::vector<example> examples{{{"-1", "1"}, false, {-1, 1}, unit::asymmetric_sigmoid{}},
+                                      {{"0.1", "0.9"}, false, {0.1, 0.9}, unit::tanh{}},
+                                      {{"2", "4"}, false, {0, 1}, unit::sigmoid{}},
+                                      {{"1", "2"}, true, {0, 1}, unit::asymmetric_sigmoid{}},
+                                      {{"1", "2"}, true, {-1, 1}, unit::asymmetric_sigmoid{}},
+                                      {{"1", "2"}, true, {-0.4, 0.4}, unit::sigmoid{}},
+                                      {{"1", "2", "3", "4"}, true, {-1, 1}, unit::softmax{}}};
+  for (const auto& [classes, one_of_n, ends, output] : examples) {
+    kbcc::encoding columns{.inputs = {{"a"}, {"b"}, {"c"}}, .targets = {{"y"}}, .classes = classes};
+    if (one_of_n) columns.one_of_n = ends;
+    const kbcc::model<> model(
+        kbcc::layered(3, {{unit::tanh{}, 4}, {output, columns.network_outputs()}}, 1, 4.0),
+        columns);
+    const fann_owner ann = read_with_fann(kbcc::format_fann_network(model));
+    const std::size_t outputs = one_of_n ? classes.size() : 1;
+    REQUIRE(fann_get_num_output(ann.get()) == outputs);
+    const fann_rows rows = make_fann_rows();
+    for (unsigned r = 0; r < rows->num_data; ++r) {
+      const auto shares = model.probabilities(std::span(rows->input[r], 3));
+      const float* const theirs = fann_run(ann.get(), rows->input[r]);
+      for (std::size_t o = 0; o < outputs; ++o)
+        support::check_close(theirs[o], std::lerp(ends.low, ends.high, shares(0, one_of_n ? o : 1)),
+                             1e-5);
+    }
+  }
+}
+
+TEST_CASE("what FANN cannot express is named") {
+  const kbcc::model<> wide(kbcc::layered(2, {{kbcc::unit::softmax{}, 201}}));
+  support::check_error([&] { kbcc::format_fann_network(wide); }, {"FANN", "softmax", "200"});
+  const kbcc::model<> dated(
+      kbcc::layered(1, {{kbcc::unit::tanh{}, 1}}),
+      {.inputs = {{.name = "day", .format = {.date = kbcc::date_format{}}}}, .targets = {{"y"}}});
+  support::check_error([&] { kbcc::format_fann_network(dated); }, {"dates", "'day'", "--ignore"});
   const kbcc::model<> coloured(kbcc::layered(2, {{kbcc::unit::tanh{}, 1}}),
                                {.inputs = {{"colour", {"red", "blue"}}}, .targets = {{"y"}}});
   support::check_error([&] { kbcc::format_fann_network(coloured); }, {"categories", "'colour'"});

@@ -140,6 +140,8 @@ struct encoding {
   std::vector<std::string> columns{};
   bool has_header = false;  // whether the names are the user's own, not "1", "2", ...
   char separator = 0;       // of the training file; 0 if it was not read from text
+  /// If that file had an output for each class, as FANN's data has: the two values that they took.
+  std::optional<interval> one_of_n{};
 
   [[nodiscard]] kbcc::task task() const {
     return classes.empty() ? kbcc::task::regress : kbcc::task::classify;

@@ -35,6 +35,13 @@ model<Real> load_fann_network(const std::filesystem::path& path) {
   return parse_fann_network<Real>(detail::read_file(path), path.string());
 }
 
+/// Whether a FANN program must call fann_scale_input and fann_descale_output on the exported
+/// network. Only one that came with such scaling needs them; on any other they change nothing.
+template <real Real>
+bool needs_fann_scaling(const model<Real>& exported) {
+  return detail::has_fann_columns(exported.encoding()) && detail::has_scaling(exported.encoding());
+}
+
 /// Throws, naming the unit or column, if FANN cannot express the model. Names and labels are lost.
 template <real Real>
 std::string format_fann_network(const model<Real>& exported) {

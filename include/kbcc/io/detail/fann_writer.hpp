@@ -1,200 +1,166 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <numbers>
-#include <span>
 #include <string>
-#include <utility>
+#include <string_view>
 #include <vector>
 
-#include <kbcc/io/detail/exported_columns.hpp>
+#include <kbcc/io/detail/fann_inputs.hpp>
 #include <kbcc/io/detail/symbol.hpp>
 
 namespace kbcc::detail {
+
+inline bool has_scaling(const encoding& columns) {
+  const auto scaled = [](const auto& column) { return column.scale != scaling{}; };
+  return std::ranges::any_of(columns.inputs, scaled) ||
+         (columns.classes.empty() && std::ranges::any_of(columns.targets, scaled));
+}
+
+/// Whether the columns are such as a FANN network brings: they come from no table, and are at most
+/// scaled. That scaling goes back into FANN's own parameters, where the user's program expects it.
+inline bool has_fann_columns(const encoding& columns) {
+  return columns.columns.empty() && std::ranges::all_of(columns.inputs, is_only_scaled) &&
+         !has_floor(columns);
+}
 
 /// Writes each block, those inside sources too, as a layer of FANN's neurons.
 template <real Real>
 class fann_writer {
  public:
-  explicit fann_writer(const model<Real>& exported) : how_(exported.encoding()) {
-    for (const input_column& column : how_.inputs) {
-      if (!column.categories.empty())
-        fail("FANN has no categories, so it cannot take the column ", in_quotes(column.name));
-      if (column.bounds)
-        fail("FANN cannot draw in wild values, so it cannot take the column ",
-             in_quotes(column.name), "; leave those cells blank and train again");
-    }
-    std::vector<value> inputs;
-    for (; neurons_ < how_.inputs.size(); ++neurons_) inputs.push_back({neurons_, 1});
-    const std::vector<value> outputs = add(exported.network(), inputs, source_tap::outputs);
-    if (outputs[0].scale == 1) return;
-    layers_.push_back({linear, nullptr, outputs, neurons_, outputs.size()});
+  explicit fann_writer(const model<Real>& exported)
+      : model_(exported),
+        columns_(exported.encoding()),
+        fann_scales_(has_fann_columns(columns_)),
+        layers_(columns_.inputs.size()) {
+    const fann_sums outputs = add(exported.network(), add_inputs(), source_tap::outputs);
+    if (!columns_.classes.empty())
+      layers_.end_with(class_outputs(outputs), linear());
+    else if (fann_scales_)
+      layers_.end_with(outputs, linear());
+    else
+      end_with_targets(outputs);
   }
 
   [[nodiscard]] std::string write() const {
-    const std::size_t inputs = how_.inputs.size();
-    // Whether each layer reads just the one before it, or else all before it.
-    bool layered = true, full = true;
-    for (std::size_t l = 0; l < layers_.size(); ++l) {
-      const layer& each = layers_[l];
-      const std::size_t before = l == 0 ? 0 : layers_[l - 1].first;
-      const bool whole = each.weights || each.width == 1;
-      layered =
-          layered && each.reads[0].neuron == before && each.reads.size() == each.first - before;
-      layered = layered && (whole || each.width <= 1000);  // or copying takes millions of zeros
-      full = full && whole && each.reads.size() == each.first;
-    }
-    const std::string idle = "(0, 0, 0) ";
-    std::string sizes = concat(inputs + 1, ' '), neurons, links;
-    for (std::size_t i = 0; i <= inputs; ++i) neurons += idle;
-    for (std::size_t l = 0; l < layers_.size(); ++l) {
-      const layer& each = layers_[l];
-      sizes += concat(each.width + (layered ? 1 : 0), ' ');
-      for (std::size_t k = 0; k < each.width; ++k) {
-        neurons += concat('(', write_links(links, l, k, layered), ", ", each.kind.activation, ", ",
-                          each.kind.steepness, ") ");
-      }
-      if (layered) neurons += idle;
-    }
-    return concat("FANN_FLO_2.1\nnum_layers=", layers_.size() + 1,
-                  "\nlearning_rate=0.7\nconnection_rate=", layered || full ? "1" : "0.5",
-                  "\nnetwork_type=", layered ? 0 : 1, training_defaults, "layer_sizes=", sizes,
-                  '\n', scales(),
-                  "neurons (num_inputs, activation_function, activation_steepness)=", neurons,
-                  "\nconnections (connected_to_neuron, weight)=", links, '\n');
+    if (!has_scaling(columns_)) return layers_.text<Real>("scale_included=0\n");
+    std::vector<scaling> inputs(columns_.inputs.size()), outputs(layers_.outputs());
+    for (std::size_t c = 0; fann_scales_ && c < inputs.size(); ++c)
+      inputs[c] = columns_.inputs[c].scale;
+    for (std::size_t o = 0; fann_scales_ && columns_.classes.empty() && o < outputs.size(); ++o)
+      outputs[o] = columns_.targets[o].scale;
+    return layers_.text<Real>("scale_included=1\n" + scale_lines("in", inputs) +
+                              scale_lines("out", outputs));
   }
 
  private:
-  /// A unit's value is `scale` times that of a neuron whose weights are `gain` times the unit's.
-  struct neuron_kind {
-    std::size_t activation;
-    double steepness, gain, scale;
-  };
-  /// FANN clips at 150 / steepness. A small power of 2 moves that out of the way, and rounds
-  /// nothing.
-  static constexpr double wide = 65536;
-  static constexpr neuron_kind linear{0, 1 / wide, wide, 1};
+  static fann_kind linear(double size = 1) { return fann_unclipped(fann_activation::linear, size); }
 
-  /// One of our columns. Neurons are numbered here without FANN's bias neurons.
-  struct value {
-    std::size_t neuron;
-    double scale;
-  };
-  struct layer {
-    neuron_kind kind;
-    const block<Real>* weights;  // null if each neuron copies one value
-    std::vector<value> reads;
-    std::size_t first, width;
-  };
-
-  static neuron_kind kind_of(const function<Real>& applied) {
-    if (is_unit<unit::linear>(applied)) return linear;
-    if (is_unit<unit::sigmoid>(applied)) return {5, 0.5, 1, 0.5};
-    if (is_unit<unit::asymmetric_sigmoid>(applied)) return {3, 0.5, 1, 1};
-    if (is_unit<unit::tanh>(applied)) return {5, 1, 1, 1};
-    if (is_unit<unit::gaussian>(applied)) return {7, 0.5, std::numbers::sqrt2, 1};
-    if (is_unit<unit::sine>(applied)) return {14, 1 / wide, wide, 1};
-    if (is_unit<unit::relu>(applied)) return {12, 1 / (wide * 128), 1, wide * 128};  // a long ramp
+  static fann_kind kind_of(const function<Real>& applied) {
+    using activation = fann_activation;
+    if (is_unit<unit::linear>(applied)) return linear();
+    if (is_unit<unit::sigmoid>(applied)) return {activation::sigmoid_symmetric, 0.5, 1, 0.5};
+    if (is_unit<unit::asymmetric_sigmoid>(applied)) return {activation::sigmoid, 0.5};
+    if (is_unit<unit::tanh>(applied)) return {activation::sigmoid_symmetric, 1};
+    if (is_unit<unit::gaussian>(applied)) return {activation::gaussian, 0.5, std::numbers::sqrt2};
+    if (is_unit<unit::sine>(applied)) return fann_unclipped(activation::sin_symmetric);
+    if (is_unit<unit::relu>(applied)) return fann_relu();
     if (!is_unit<unit::fann>(applied))
-      fail("FANN has no activation function like ", in_quotes(applied->name()),
-           "; it can express sigmoid, asymmetric_sigmoid, tanh, gaussian, sine, relu and linear");
+      fail(in_quotes(applied->name()),
+           " is a program's own unit or source, and FANN has no activation function like it");
     const unit::fann own(applied->parameters());
-    return {own.activation(), 150 / own.limit(), own.limit() / 150, 1};
+    return {static_cast<activation>(own.activation()), 150 / own.limit(), own.limit() / 150};
   }
 
-  std::vector<value> add(const network<Real>& net, std::vector<value> columns, source_tap tap) {
-    std::vector<value> values;
+  fann_sums add_inputs() {
+    if (!fann_scales_ &&
+        (has_scaling(columns_) || !std::ranges::all_of(columns_.inputs, is_only_scaled)))
+      return fann_inputs(layers_, columns_).values();
+    fann_sums inputs;
+    for (std::size_t c = 0; c < columns_.inputs.size(); ++c) inputs.push_back(fann_sum::of(c));
+    return inputs;
+  }
+
+  fann_sums add(const network<Real>& net, fann_sums columns, source_tap tap) {
+    fann_sums values;
     for (const block<Real>& each : net.blocks()) {
+      fann_sums nets(each.width());
+      for (std::size_t k = 0; k < each.width(); ++k) {
+        nets[k].constant = each.offset(k);
+        for (std::size_t i = each.inputs_of(k).first; i < each.inputs_of(k).end(); ++i)
+          nets[k].add(columns[each.reads().first + i], each.weight(k, i));
+      }
       const bool applies = &each != &net.output_block() || tap == source_tap::outputs;
-      const network_source<Real>* nested = applies ? as_network(each.function()) : nullptr;
-      const neuron_kind kind = applies && !nested ? kind_of(each.function()) : linear;
-      const auto reads = std::span(columns).subspan(each.reads().first, each.reads().count);
-      layers_.push_back({kind, &each, {reads.begin(), reads.end()}, neurons_, each.width()});
-      values.clear();
-      for (std::size_t k = 0; k < each.width(); ++k) values.push_back({neurons_++, kind.scale});
-      if (nested) values = add(*nested->network(), values, nested->tap());
+      values = applies ? apply(each.function(), nets) : add_layer(layers_, linear(), nets);
       columns.insert(columns.end(), values.begin(), values.end());
     }
     return values;
   }
 
-  /// Returns their number. The bias follows the layer before, or else the inputs.
-  std::size_t write_links(std::string& text, std::size_t l, std::size_t k, bool layered) const {
-    const layer& each = layers_[l];
-    const std::size_t inputs = how_.inputs.size();
-    std::vector<std::pair<std::size_t, double>> links;
-    for (std::size_t i = 0; i < each.reads.size(); ++i) {
-      if (!each.weights && !layered && i != k) continue;
-      const auto [neuron, scale] = each.reads[i];
-      const double weight = each.weights ? each.weights->weight(k, i) : i == k ? 1 : 0;
-      links.emplace_back(neuron + (layered ? l : neuron < inputs ? 0 : 1), scale * weight);
+  fann_sums apply(const function<Real>& applied, const fann_sums& nets) {
+    if (const network_source<Real>* nested = as_network(applied))
+      return add(*nested->network(), add_layer(layers_, linear(), nets), nested->tap());
+    if (applied->kind() == function_kind::softmax) return fann_softmax(layers_, nets);
+    if (is_unit<unit::smooth_relu>(applied)) return fann_smooth_relu(layers_, nets);
+    return add_layer(layers_, kind_of(applied), nets);
+  }
+
+  void end_with_targets(fann_sums outputs) {
+    double largest = 1;
+    if (has_floor(columns_)) layers_.start_layer();
+    for (std::size_t o = 0; o < outputs.size(); ++o) {
+      const auto [centre, spread] = columns_.targets[o].scale;
+      const double size = std::abs(centre) + std::abs(spread);
+      outputs[o] = outputs[o] * spread + centre;
+      if (columns_.targets[o].never_negative) outputs[o] = layers_.add(fann_relu(size), outputs[o]);
+      largest = std::max(largest, size);
     }
-    const std::pair<std::size_t, double> bias(layered ? each.first + l : inputs,
-                                              each.weights ? each.weights->offset(k) : 0);
-    links.insert(std::ranges::lower_bound(links, bias), bias);
-    for (const auto& [from, weight] : links)
-      text += concat('(', from, ", ", exportable<Real>(each.kind.gain * weight), ") ");
-    return links.size();
+    layers_.end_with(outputs, linear(largest));
   }
 
-  [[nodiscard]] std::string scales() const {
-    bool needed = false;
-    const auto side = [&](std::string_view name, const auto& columns, std::size_t count) {
-      std::string mean, deviation, least, factor;
-      for (std::size_t c = 0; c < count; ++c) {
-        const scaling scale = name == "in" || how_.classes.empty() ? columns[c].scale : scaling{};
-        needed = needed || scale != scaling{};
-        // FANN holds the mean as a float; the new minimum makes up for its rounding.
-        const auto rounded = exportable<float>(scale.centre);
-        mean += concat(rounded, ' ');
-        deviation += concat(exportable<float>(scale.spread), ' ');
-        least += concat(exportable<float>((rounded - scale.centre) / scale.spread - 1), ' ');
-        factor += "1 ";
-      }
-      return concat("scale_mean_", name, '=', mean, "\nscale_deviation_", name, '=', deviation,
-                    "\nscale_new_min_", name, '=', least, "\nscale_factor_", name, '=', factor,
-                    '\n');
-    };
-    const std::string lines = side("in", how_.inputs, how_.inputs.size()) +
-                              side("out", how_.targets, how_.network_outputs());
-    return needed ? "scale_included=1\n" + lines : "scale_included=0\n";
+  /// As many outputs as the training file had, each running between the two values that it had.
+  [[nodiscard]] fann_sums class_outputs(fann_sums outputs) const {
+    const std::size_t count = columns_.classes.size();
+    const logistic_form range = model_.network().output_block().function().range();
+    interval ends = columns_.one_of_n.value_or(interval{range.low, range.high});
+    if (count == 2 && columns_.one_of_n) {
+      outputs.insert(outputs.begin(), outputs[0] * -1 + (range.low + range.high));
+    } else if (count == 2) {
+      const std::vector<double> labels = decoder(columns_, model_.network()).class_values();
+      const bool like_outputs = std::abs(labels[0]) <= 1 && std::abs(labels[1]) <= 1;
+      ends = like_outputs ? interval{labels[0], labels[1]} : interval{0, 1};
+    }
+    for (fann_sum& output : outputs)
+      output =
+          (output - range.low) * ((ends.high - ends.low) / (range.high - range.low)) + ends.low;
+    return outputs;
   }
 
-  /// FANN needs every key, in this order. These are the values of a new network.
-  static constexpr std::string_view training_defaults = R"(
-learning_momentum=0
-training_algorithm=2
-train_error_function=1
-train_stop_function=0
-cascade_output_change_fraction=0.01
-quickprop_decay=-0.0001
-quickprop_mu=1.75
-rprop_increase_factor=1.2
-rprop_decrease_factor=0.5
-rprop_delta_min=0
-rprop_delta_max=50
-rprop_delta_zero=0.1
-cascade_output_stagnation_epochs=12
-cascade_candidate_change_fraction=0.01
-cascade_candidate_stagnation_epochs=12
-cascade_max_out_epochs=150
-cascade_min_out_epochs=50
-cascade_max_cand_epochs=150
-cascade_min_cand_epochs=50
-cascade_num_candidate_groups=2
-bit_fail_limit=0.35
-cascade_candidate_limit=1000
-cascade_weight_multiplier=0.4
-cascade_activation_functions_count=10
-cascade_activation_functions=3 5 7 8 10 11 14 15 16 17
-cascade_activation_steepnesses_count=4
-cascade_activation_steepnesses=0.25 0.5 0.75 1
-)";
+  /// FANN scales x to ((x - mean) / deviation + 1) factor + new_min, all in floats. With a tiny
+  /// factor, that 1 rounds away none of a small x.
+  static std::string scale_lines(std::string_view side, const std::vector<scaling>& scales) {
+    constexpr double tiny = 0x1p-40;
+    std::string mean, deviation, least, factors;
+    for (const scaling& scale : scales) {
+      const double factor = scale == scaling{} ? tiny : 1;
+      // The new minimum makes up for the rounding of the mean.
+      const auto rounded = exportable<float>(scale.centre);
+      mean += concat(rounded, ' ');
+      deviation += concat(exportable<float>(scale.spread * factor), ' ');
+      least += concat(exportable<float>((rounded - scale.centre) / scale.spread - factor), ' ');
+      factors += concat(exportable<float>(factor), ' ');
+    }
+    return concat("scale_mean_", side, '=', mean, "\nscale_deviation_", side, '=', deviation,
+                  "\nscale_new_min_", side, '=', least, "\nscale_factor_", side, '=', factors,
+                  '\n');
+  }
 
-  const encoding& how_;
-  std::vector<layer> layers_;
-  std::size_t neurons_ = 0;
+  const model<Real>& model_;
+  const encoding& columns_;
+  bool fann_scales_;  // otherwise the network's own neurons scale
+  fann_layers layers_;
 };
 
 }  // namespace kbcc::detail
