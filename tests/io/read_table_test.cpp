@@ -8,25 +8,12 @@
 #include <kbcc/io/read_table.hpp>
 
 #include "support/errors.hpp"
+#include "support/table_text.hpp"
 
 using kbcc::parse_table;
 using support::check_error;
-
-namespace {
-
-/// The table as "name|name/cell|cell/...", with "_" for a missing cell.
-std::string shown(const std::string& text) {
-  const kbcc::table data = parse_table(text);
-  std::string result;
-  for (std::size_t c = 0; c < data.columns(); ++c) result += (c > 0 ? "|" : "") + data.name(c);
-  for (std::size_t row = 0; row < data.rows(); ++row)
-    for (std::size_t c = 0; c < data.columns(); ++c)
-      result += (c > 0 ? "|" : "/") +
-                (data.kind(row, c) == kbcc::cell_kind::missing ? "_" : data.text(row, c));
-  return result;
-}
-
-}  // namespace
+using support::has_note;
+using support::shown;
 
 TEST_CASE("every way of saving a table gives the same cells") {
   for (const std::string text : {
@@ -36,13 +23,15 @@ TEST_CASE("every way of saving a table gives the same cells") {
            "  a   b c\n1,5  x 2 \n\n -3 \t y 4000\n",
            "a|b|c\n+1.5|x|2\n\u22123|y|4 000\n",
            "\xEF\xBB\xBF\"a\",\"b\",\"c\"\n\"1.5\", \"x\" ,\"2\"\n\"-3\",\"y\",\"4,000\"\n",
-           "a , b , c,\n 1.5, x, 2,\n   \n-3, y, 4000,\n,,,\n,,,\n",
+           "a , b , c,\n 1.5, x, 2,\n   \n-3, y, 4000,\n",
            "a,b,c\n1.5,x,2,\n-3,y,4000,\n",
            "a,b,c,\n1.5,x,2\n-3,y,4000\n",
            "Report, spring 2024\n\na,b,c\n1.5,x,2\n-3,y,4000\n",
            "Report,,\n,,\nGroup,,Other\na,b,c\nmm,,kg\n1.5,x,2\n-3,y,4000\n",
            "My own data\na b c\n1.5 x 2\n-3 y 4000\n",
            "# made: today\n# a b c\n1.5 x 2\n# a remark\n-3 y 4000\n",
+           "'a','b','c'\r\r\n1.5,'x',2\r\r\n-3,y,4000\r\r\n",
+           "a,b,c\n1.5,x,2\n# one, two, three\n-3,y,4000\n",
            "sep=;\na;b;c\n1.5;x;2\n-3;y;4000\n",
            "```csv\na,b,c\n1.5,x,2\n-3,y,4000\n```\n",
            "a,b,c\n1.5,x,2\n-3,y,4000\n-1.5,Total,4002\n",
@@ -70,6 +59,55 @@ TEST_CASE("a header is told from a first row") {
   CHECK(shown(",x,x\n0,5,6\n1,7,8\n") == "column 1|x|x (2)/0|5|6/1|7|8");
   CHECK(shown(",x\n0,5\n1,7\n") == "column 1|x/0|5/1|7");
   CHECK(shown("\"x\" \"y\"\n\"1\" 5 6\n\"2\" 7 8\n") == "column 1|x|y/1|5|6/2|7|8");
+}
+
+TEST_CASE("a line that could be a row is taken as the header only with a note") {
+  using enum kbcc::note_kind;
+  CHECK(has_note(parse_table("hue,ok\nblue,no\nred,no\n"), guessed_header));
+  CHECK(has_note(parse_table("0,1,y\n5,3,1\n2,7,0\n"), guessed_header));
+  CHECK(parse_table("x,ok\n1,no\n2,no\n").origin().notes.empty());
+  CHECK(has_note(parse_table("x,y\n1,2\n# a remark\n3,4\n"), skipped_comments));
+  CHECK(shown("2020-01-01,red\n2020-01-02,blue\n") == "1|2/2020-01-01|red/2020-01-02|blue");
+  CHECK(shown("day,hue\n2020-01-02,blue\n") == "day|hue/2020-01-02|blue");
+  CHECK(shown("0,1\n0.1,0.9\n0.2,0.8\n") == "1|2/0|1/0.1|0.9/0.2|0.8");
+}
+
+TEST_CASE("the options overrule the guesses") {
+  CHECK(shown("hue,ok\nblue,no\n", {.header = false}) == "1|2/hue|ok/blue|no");
+  CHECK(shown("0,1,2\n0.5,0.1,1.5\n", {.header = false}) == "1|2|3/0|1|2/0.5|0.1|1.5");
+  CHECK(shown("7,3\n5,4\n", {.header = true}) == "7|3/5|4");
+  CHECK(shown("Title\nno,ok\nno,no\n", {.header = true}) == "no|ok/no|no");
+  CHECK(shown("a:b\n1:2\n", {.separator = ':'}) == "a|b/1|2");
+  CHECK(shown("1,5\n2,5\n", {.separator = ';'}) == "1/1.5/2.5");
+  CHECK(shown("1 2 1\n4 5 6\n", {.separator = ' '}) == "1|2|3/1|2|1/4|5|6");
+  check_error([] { return parse_table("1", "t", {.separator = '"'}); }, {"--separator"});
+  check_error([] { return parse_table("1", "t", {.decimal = ';'}); }, {"--decimal"});
+}
+
+TEST_CASE("rows that start with # or are blank are rows") {
+  CHECK(shown("g,x\n\"# 2 pencil\",1\n# 4 pencil,2\n#5,3\n") ==
+        "g|x/# 2 pencil|1/# 4 pencil|2/#5|3");
+  CHECK(shown("# 2 pencil,1\nHB,2\n") == "1|2/# 2 pencil|1/HB|2");
+  CHECK(shown("#,x\n1,5\n2,6\n") == "#|x/1|5/2|6");
+  CHECK(shown("x,y\n,\n1,2\n\n,\n") == "x|y/_|_/1|2/_|_");
+  CHECK(shown(",\n1,2\n3,4\n") == "1|2/_|_/1|2/3|4");
+  CHECK(shown("x\n1\n\n2\n\n") == "x/1/_/2/_");
+  CHECK(shown("x\r\r\n1\r\r\n2\r\r\n") == "x/1/2");
+  CHECK(shown("x,y\n1,a\n2,b\n,\n3,Total\n,\n") == "x|y/1|a/2|b/_|_");
+}
+
+TEST_CASE("R's row names have no name of their own") {
+  CHECK(shown("\"x\" \"y\"\n\"76\" 5 6\n\"5\" 7 8\n") == "column 1|x|y/76|5|6/5|7|8");
+  CHECK(shown("\"x\"\t\"y\"\n\"Car 5\"\ta\tb\n") == "column 1|x|y/Car 5|a|b");
+  CHECK(shown("x y\n9 5 6\n4 7 8\n6 1 2\n") == "column 1|x|y/9|5|6/4|7|8/6|1|2");
+  CHECK(shown("My data\n9.5 5 6\n4 7 8\n6 1 2\n") == "1|2|3/9.5|5|6/4|7|8/6|1|2");
+}
+
+TEST_CASE("Weka's single quotes, and spaces beside a tab") {
+  CHECK(shown("t,x\n'York, UK',1\n'it\\'s',2\n'90s,3\n") == "t|x/York, UK|1/it's|2/'90s|3");
+  CHECK(shown("',',1\na,b,2\n", {.header = false}) == "1|2|3/'|'|1/a|b|2");
+  CHECK(shown("2.5  4\t\"car 0\"\n3.5  6\t\"car 1\"\n") == "1|2|3/2.5|4|car 0/3.5|6|car 1");
+  CHECK(shown("car 0\t2.5\ncar 1\t3.5\n") == "1|2/car 0|2.5/car 1|3.5");
 }
 
 TEST_CASE("small tables and missing cells") {
@@ -100,7 +138,7 @@ TEST_CASE("a broken file is refused with its line") {
   refused("a,b\n1,2,3\n4,5,6\n", {"line 1", "got 2"});
   refused("1,2\n1,2,3\n4,5,6\n", {"line 1", "got 2"});
   refused("a,b\n1,\"x\n2,y\n", {"line 2", "quote"});
-  refused("a,b\n1,caf\xE9\n", {"line 2", "UTF-8", "save"});
+  refused("a,b\n1,caf\xE9\n", {"line 2", "UTF-8", "--encoding"});
   refused(std::string("a\0,\0b\0", 6), {"UTF-16", "save"});
   refused("4 2 1\n0 0\n0\n0 1\n", {"FANN", "after 1 pattern", "4 patterns"});
   refused("1 2 1\n0 0\n0\n0 1\n1\n", {"FANN", "line 4"});
@@ -118,8 +156,9 @@ TEST_CASE("FANN data is told from a table of three columns") {
 }
 
 TEST_CASE("any text gives a table or a kbcc::error") {
-  const std::vector<std::string> parts = {",", ",",  ";", "\t", " ", "\n", "\n",    "\r",   "\"",
-                                          "1", "23", ".", "-",  "a", "NA", "1,234", "sep=", "#"};
+  const std::vector<std::string> parts = {",",  ",",     ";",    "\t", " ", "\n", "\n",
+                                          "\r", "\"",    "1",    "23", ".", "-",  "a",
+                                          "NA", "1,234", "sep=", "#",  "'", "1:2"};
   std::mt19937 random(1);
   int tables = 0;
   for (int trial = 0; trial < 5000; ++trial) {
@@ -139,7 +178,7 @@ TEST_CASE("any text gives a table or a kbcc::error") {
 TEST_CASE("a text read in pieces gives the same table or error as a whole one") {
   const auto read = [](const std::string& text, std::size_t bytes) -> std::string {
     try {
-      const kbcc::table data = kbcc::detail::any_table({text, "table", bytes});
+      const kbcc::table data = support::read_in_steps(text, bytes);
       std::string all = data.name(0);
       for (std::size_t row = 0; row < data.rows(); ++row)
         all += data.place(row) + data.text(row, 0) + data.text(row, data.columns() - 1);
@@ -186,7 +225,10 @@ TEST_CASE("a column gives back exactly what it was given, however it stores it")
 TEST_CASE("a written cell stays text") {
   CHECK(kbcc::csv_cell("-1.5e3") == "-1.5e3");
   CHECK(kbcc::csv_cell("-") == "-");
-  CHECK(kbcc::csv_cell("=1+2") == "'=1+2");
+  for (const std::string label : {"+ve", "-ve", "-10 to -5", "+5%", "++"})
+    CHECK(kbcc::csv_cell(label) == label);
+  for (const std::string formula : {"=1+2", "@SUM(A1)", "+SUM(A1)", "-2+cmd|x!A0"})
+    CHECK(kbcc::csv_cell(formula) == "'" + formula);
   CHECK(kbcc::csv_cell("a,\"b\"") == "\"a,\"\"b\"\"\"");
 }
 

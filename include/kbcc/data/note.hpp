@@ -16,7 +16,9 @@ enum class note_kind {
   // Reading a file.
   skipped_top,
   skipped_totals,
-  numeric_header,
+  skipped_comments,
+  guessed_header,
+  unseen_features,
   repeated_name,
   number_style,
 
@@ -115,8 +117,16 @@ inline std::string option_and_flag(const char* name) {
                     said.count > 1 ? "from " : "", place, ").");
     case skipped_totals:
       return concat("Skipped the totals on ", place, ".");
-    case numeric_header:
-      return concat("Took the numbers on ", place, " as the columns' names.");
+    case skipped_comments:
+      return concat("Skipped ", counted("comment"), " among the rows (",
+                    said.count > 1 ? "the first is on " : "", place, ").");
+    case guessed_header:
+      return concat("Took ", place,
+                    " as the columns' names; if it is a row, say so with the option "
+                    "header (--header no).");
+    case unseen_features:
+      return concat("Ignored ", counted("value"), " at an index that the training rows lacked (",
+                    said.count > 1 ? "the first is on " : "", place, ").");
     case repeated_name:
       return concat("Column ", said.count, " repeats the name ", example, ", and is called ",
                     in_quotes(said.column), ".");

@@ -26,6 +26,9 @@ struct table_origin {
   std::vector<note> notes{};      // lines that were skipped, and guesses that were made
   char separator = 0;             // 0 unless read from separated text
   char decimal = 0;  // only where the user gave it, since it overrules a model's number style
+  bool header_is_known = false;   // by the user, the format or a model, so it needs no correcting
+  bool omits_zeros = false;       // LIBSVM: a column that the table lacks is 0 in every row
+  std::vector<double> weights{};  // ARFF: one a row, where the file gives any
 };
 
 /// Named columns of equal length. Each cell is a number, a text, or missing.

@@ -30,6 +30,7 @@ struct column {
   std::vector<word> words{};
   std::size_t one_of = 0;  // n, when the file declares the classes 1 to n
   std::string doubt{};     // why the numbers cannot be trusted; an error once they are used
+  bool nominal = false;    // the file declares it to be categories, whatever its cells look like
 
   [[nodiscard]] std::uint32_t code(std::size_t row) const {
     return row < codes.size() ? codes[row] : 0;

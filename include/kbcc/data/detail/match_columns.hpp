@@ -141,6 +141,7 @@ inline table with_row_as_header(const table& data) {
 /// A file alone cannot always show whether its first line is a header; the model's names and
 /// categories can. Gives the corrected table when the reader guessed wrong.
 inline std::optional<table> with_header_corrected(const encoding& how, const table& data) {
+  if (data.origin().header_is_known) return {};
   if (data.origin().lines.empty() && data.origin().header_line == 0) return {};
   std::vector<std::string> first(data.columns());
   for (std::size_t c = 0; c < first.size(); ++c)

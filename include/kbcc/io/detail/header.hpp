@@ -1,238 +1,234 @@
 #pragma once
 
+// Tells titles, header and data apart. docs/files.md states the rules.
+
 #include <algorithm>
-#include <cmath>
 #include <cstddef>
+#include <functional>
 #include <optional>
 #include <string_view>
 #include <unordered_set>
 #include <vector>
 
-#include <kbcc/io/detail/separator.hpp>
+#include <kbcc/io/detail/column_shapes.hpp>
+#include <kbcc/io/detail/known_columns.hpp>
 
 namespace kbcc::detail {
 
 /// Where a table starts, below any title.
 struct table_top {
   std::optional<record> header{};
-  std::size_t first_line = 1;          // of the data
-  std::vector<std::size_t> skipped{};  // lines of titles, comments and units
-  bool guessed = false;                // the header's names are numbers
+  std::size_t first_line = 1;  // of the data
+  std::vector<note> notes{};
 };
 
-/// Tells titles, header and data apart by comparing the first lines with the columns below them.
+/// Rising in even steps, or many and in order.
+inline bool is_series(const std::vector<double>& values) {
+  constexpr std::size_t many = 8;
+  bool even = values.size() >= 2, ordered = values.size() >= many;
+  for (std::size_t k = 1; k < values.size(); ++k) {
+    const double step = values[k] - values[k - 1], first = values[1] - values[0];
+    even = even && step == first && step > 0;
+    ordered = ordered && step * first > 0;
+  }
+  return even || ordered;
+}
+
+/// Whether a line's numbers are names, as years, wavelengths or 0, 1, 2 may be.
+inline bool numbers_are_names(const line_evidence& line, const line_evidence& next) {
+  constexpr std::size_t long_series = 6;
+  const std::vector<double>& values = line.numbers;
+  const bool unlike = line.unlike * 4 >= values.size() * 3;
+  const bool years = unlike && values.front() >= 1900 && values.back() <= 2100;
+  if (!is_series(values)) return years && values.size() == 1 && line.names > 0;
+  if (years || (unlike && values.front() == 0 && values.size() >= 3)) return true;
+  return line.names > 0 || (values.size() >= long_series && !is_series(next.numbers));
+}
+
+/// NumPy writes its header as a comment.
+inline record without_hash(record line, char separator) {
+  if (!line.starts_with_hash()) return line;
+  line.cells[0] = trim(line.cells[0].substr(1));
+  if (separator == ' ' && line.cells[0].empty() && line.cells.size() > 1)
+    line.cells.erase(line.cells.begin());
+  return line;
+}
+
 class top_finder {
  public:
-  top_finder(const text_sample& sample, char separator)
-      : sample_(sample), lines_(sample.records), spaced_(separator == ' '), kinds_(sample.needed) {
-    std::vector<const record*> fitting;
-    for (const record& line : lines_)
-      if (sample.fits(line)) fitting.push_back(&line);
-    // The lower half is taken to be data.
-    for (std::size_t i = fitting.size() / 2; i < fitting.size(); ++i)
-      for (std::size_t c = 0; c < kinds_.size(); ++c) kinds_[c].add(fitting[i]->cells[c]);
-  }
+  /// `known` may be null.
+  top_finder(const text_sample& sample, const column_shapes& shapes, const known_columns* known)
+      : sample_(sample),
+        lines_(sample.records),
+        shapes_(shapes),
+        numeric_(shapes.numeric()),
+        known_(known),
+        known_width_(known ? known->width_of(sample) : std::nullopt) {}
 
-  [[nodiscard]] table_top find() const {
+  /// `given` is the user's word on whether there is a header.
+  [[nodiscard]] table_top find(std::optional<bool> given) const {
     std::size_t first = 0;
     while (first < lines_.size() && !is_full(first)) ++first;
+    if (given == false) return without_header(first_of_data(first));
     while (first + 1 < lines_.size() && is_above_header(first)) ++first;
+    if (auto top = named_by_model(first)) return *top;
+
+    if (first > 0 && lacks_row_name(first - 1)) return with_header(first - 1, lines_[first - 1]);
+    if (first < lines_.size() && is_header(first)) return noted_header(first, given.has_value());
+    first = first_of_data(first);
+    if (first > 0)
+      if (const auto names = unusual_header(first - 1)) return with_header(first - 1, *names);
+    return given && first < lines_.size() ? with_header(first, lines_[first])
+                                          : without_header(first);
+  }
+
+  /// The first line that names all of the model's inputs, down to the first row with numbers.
+  [[nodiscard]] std::optional<table_top> named_by_model(std::size_t first_full = 0) const {
+    for (std::size_t i = 0; known_ && i < lines_.size(); ++i) {
+      const record bare = without_hash(lines_[i], sample_.separator);
+      const bool comment = is_comment(lines_[i], sample_.fits(lines_[i]), numeric_);
+      if (comment && sample_.fits(bare) && known_->are_named_by(bare)) return with_header(i, bare);
+      if ((sample_.fits(lines_[i]) || lacks_row_name(i)) && known_->are_named_by(lines_[i]))
+        return with_header(i, lines_[i]);
+      if (i >= first_full && is_full(i) && !shapes_.compare(i).numbers.empty()) break;
+    }
+    return {};
+  }
+
+ private:
+  [[nodiscard]] table_top without_header(std::size_t first, std::size_t header = not_found) const {
     table_top top;
-    std::size_t header = lines_.size();
-    if (first < lines_.size() && is_header(first)) {
-      header = first++;
-    } else {
-      while (first > 0 && is_data(first - 1)) --first;
-      if (first > 0) top.header = unusual_header(first - 1);
-      if (top.header) header = first - 1;
-    }
-    if (header < lines_.size()) {
-      if (!top.header) top.header = lines_[header];
-      top.guessed = !compare(header).numbers.empty() && compare(header).texts == 0;
-      if (first + 1 < lines_.size() && is_units(first)) ++first;
-    }
     for (std::size_t i = 0; i < first; ++i)
       if (i != header && !lines_[i].cells[0].starts_with("sep="))
-        top.skipped.push_back(lines_[i].line);
+        count_line(top.notes, note_kind::skipped_top, lines_[i].line);
     if (first > 0) top.first_line = lines_[first - 1].line + 1;
     return top;
   }
 
- private:
-  struct column_kind {
-    std::size_t numbers = 0, texts = 0;
-    double low = 0, high = 0;
-    bool whole = true;
-    std::unordered_set<std::string_view> words;
-
-    void add(std::string_view cell) {
-      const auto number = read_typed_number(cell);
-      if (!number) {
-        if (is_missing_mark(cell)) return;
-        words.insert(cell);
-        ++texts;
-        return;
-      }
-      low = numbers == 0 ? number->value : std::min(low, number->value);
-      high = numbers++ == 0 ? number->value : std::max(high, number->value);
-      whole = whole && is_whole(number->value);
-    }
-    [[nodiscard]] bool is_numeric() const { return numbers > 0 && numbers >= texts; }
-  };
-
-  /// A line set against the columns.
-  struct comparison {
-    std::vector<double> numbers{};  // in numeric columns, as are the next five
-    std::size_t texts = 0, marks = 0, blanks = 0;
-    std::size_t unlike = 0;   // numbers that are whole above fractions, or far from the others
-    std::size_t damaged = 0;  // texts that start like a number
-    std::size_t labels = 0, repeated = 0;  // cells of text columns; those that recur below
-    std::size_t novel = 0;                 // those that do not, though the column's other texts do
-  };
-
-  [[nodiscard]] comparison compare(std::size_t i) const {
-    comparison result;
-    for (std::size_t c = 0; c < kinds_.size() && sample_.fits(lines_[i]); ++c) {
-      const std::string_view cell = lines_[i].cells[c];
-      const column_kind& kind = kinds_[c];
-      const auto number = read_typed_number(cell);
-      if (cell.empty()) {
-        result.blanks += c > 0 && kind.is_numeric() ? 1U : 0U;
-      } else if (is_missing_mark(cell)) {
-        ++result.marks;
-      } else if (!kind.is_numeric()) {
-        ++result.labels;
-        if (recurs(i, c))
-          ++result.repeated;
-        else if (kind.words.size() * 4 <= kind.texts)
-          ++result.novel;
-      } else if (number) {
-        const double value = number->value, size = std::max(-kind.low, kind.high);
-        result.numbers.push_back(value);
-        if (is_whole(value) && (!kind.whole || std::abs(value) > 10 * size + 10)) ++result.unlike;
-      } else {
-        ++result.texts;
-        result.damaged +=
-            is_digit(cell[0]) || is_digit(cell[cell.size() > 1 && !is_letter(cell[0])]) ? 1U : 0U;
-      }
-    }
-    return result;
+  [[nodiscard]] table_top with_header(std::size_t i, record names) const {
+    table_top top = without_header(i + 1 < lines_.size() && is_units(i + 1) ? i + 2 : i + 1, i);
+    if (!sample_.fits(names) && lacks_row_name(i)) names.cells.insert(names.cells.begin(), "");
+    top.header = std::move(names);
+    return top;
   }
 
-  [[nodiscard]] bool recurs(std::size_t i, std::size_t c) const {
-    for (std::size_t below = i + 1; below < lines_.size(); ++below)
-      if (sample_.fits(lines_[below]) && lines_[below].cells[c] == lines_[i].cells[c] &&
-          lines_[below].cells != lines_[i].cells)
-        return true;
-    return false;
-  }
-
-  /// Years, wavelengths or 0, 1, 2: in even steps, or many and in order.
-  static bool is_series(const std::vector<double>& values) {
-    bool even = values.size() >= 2, ordered = values.size() >= 8;
-    for (std::size_t k = 1; k < values.size(); ++k) {
-      const double step = values[k] - values[k - 1], first = values[1] - values[0];
-      even = even && step == first && step > 0;
-      ordered = ordered && step * first > 0;
-    }
-    return even || ordered;
+  /// Only words above numbers leave no doubt that the line is not a row.
+  [[nodiscard]] table_top noted_header(std::size_t i, bool given) const {
+    table_top top = with_header(i, lines_[i]);
+    const line_evidence line = shapes_.compare(i);
+    if (!given && (known_ || line.names == 0 || !line.numbers.empty() || line.missing > 0))
+      count_line(top.notes, note_kind::guessed_header, lines_[i].line);
+    return top;
   }
 
   [[nodiscard]] bool is_header(std::size_t i) const {
-    const comparison line = compare(i);
-    const std::size_t numbers = line.numbers.size();
-    if (numbers == 0 && line.texts > line.damaged) return line.repeated == 0 || line.texts > 1;
-    if (numbers == 0 && line.texts > 0) return line.texts > 1;
-    if (numbers == 0)
-      return line.labels > 0 && line.marks + line.blanks == 0 && line.repeated <= line.novel;
-    if (line.repeated > 0 || line.marks > 0 || i + 1 == lines_.size()) return false;
-    if (line.texts - line.damaged > numbers) return true;
-    // Names that are numbers: they must differ from the data in more than one way.
-    const bool series = is_series(line.numbers) && !is_series(compare(i + 1).numbers);
-    const bool unlike = line.unlike * 4 >= numbers * 3;
-    const bool from_zero =
-        line.numbers[0] == 0 && line.numbers.back() + 1 == static_cast<double>(numbers);
-    const bool years = line.numbers[0] >= 1900 && line.numbers.back() <= 2100 && unlike;
-    if (line.texts > line.damaged)
-      return (series && (unlike || from_zero || numbers >= 4)) || (years && numbers == 1);
-    if (line.labels > 0 && years && is_series(line.numbers)) return true;
-    if (line.labels > 0 && series && numbers >= (unlike ? 3 : 6)) return true;
-    return series && ((from_zero && numbers >= 6) || (unlike && numbers >= (from_zero ? 3 : 5)));
+    if (known_width_) return known_->is_header(lines_[i], *known_width_);
+    const line_evidence line = shapes_.compare(i);
+    if (line.names > line.numbers.size() + line.repeated) return true;
+    if (line.missing > 0) return false;
+    if (!line.numbers.empty())
+      return line.repeated == 0 && i + 1 < lines_.size() &&
+             numbers_are_names(line, shapes_.compare(i + 1));
+    if (line.figures > 0) return line.figures > 1;
+    return line.names == 0 && line.labels > 0 && line.repeated <= line.novel &&
+           std::ranges::none_of(lines_[i].cells, starts_like_number);
   }
 
+  static bool starts_like_number(std::string_view cell) {
+    return shape_of(cell) == cell_shape::number || shape_of(cell) == cell_shape::figure;
+  }
   [[nodiscard]] std::size_t distinct_cells(std::size_t i) const {
     std::unordered_set<std::string_view> cells(lines_[i].cells.begin(), lines_[i].cells.end());
-    cells.erase("");
-    return cells.size();
+    return cells.size() - cells.count("");
   }
   [[nodiscard]] std::size_t filled_cells(std::size_t i) const {
     const auto& cells = lines_[i].cells;
-    return cells.size() - static_cast<std::size_t>(std::count(cells.begin(), cells.end(), ""));
+    return cells.size() - static_cast<std::size_t>(std::ranges::count(cells, ""));
   }
   [[nodiscard]] bool is_remark(std::size_t i) const {
-    const std::string_view first = lines_[i].cells[0];
-    return first.starts_with("# ") || first.starts_with("sep=") || first.ends_with(':') ||
-           (spaced_ && first == "#");
+    const record& line = lines_[i];
+    const bool named_hash = line.cells[0] == "#" && sample_.separator != ' ';
+    return line.cells[0].starts_with("sep=") ||
+           (!named_hash && is_comment(line, sample_.fits(line), numeric_));
   }
   [[nodiscard]] bool is_full(std::size_t i) const {
     return sample_.fits(lines_[i]) && filled_cells(i) * 2 > sample_.needed && !is_remark(i);
   }
 
-  /// A title or a row of group names that happens to be as wide as the table.
+  /// A title, a setting or a row of group names that happens to be as wide as the table.
   [[nodiscard]] bool is_above_header(std::size_t i) const {
-    const comparison line = compare(i), next = compare(i + 1);
-    if (line.texts == 0 || next.texts == 0 || !next.numbers.empty() || !is_header(i + 1))
-      return false;
-    return !line.numbers.empty() || distinct_cells(i + 1) + (spaced_ ? 1 : 0) > distinct_cells(i);
+    const line_evidence line = shapes_.compare(i), next = shapes_.compare(i + 1);
+    if (next.names == 0 || !next.numbers.empty() || !is_header(i + 1)) return false;
+    if (lines_[i].cells[0].ends_with(':')) return true;
+    const std::size_t tie = sample_.separator == ' ' ? 1 : 0;  // a title has spaces too
+    return line.names > 0 &&
+           (!line.numbers.empty() || distinct_cells(i + 1) + tie > distinct_cells(i));
   }
 
-  /// Of a line above the first full one. A short or long row of numbers is data, and an error
-  /// later.
-  [[nodiscard]] bool is_data(std::size_t i) const {
-    if (is_remark(i)) return false;
-    if (sample_.fits(lines_[i]))
-      return compare(i).texts == 0 && (!lines_[i].cells[0].empty() || !is_header(i));
-    std::size_t numbers = 0;
-    for (const std::string_view cell : lines_[i].cells)
-      numbers += read_typed_number(cell) ? 1U : 0U;
-    return numbers >= 2 && numbers * 2 > filled_cells(i);
-  }
-
-  /// A header as a comment (NumPy), with few names, or without one for the row names (R). One of
-  /// another width is returned too, to be refused rather than lost.
-  [[nodiscard]] std::optional<record> unusual_header(std::size_t i) const {
-    record line = lines_[i];
-    auto& cells = line.cells;
-    if (line.is_comment()) {
-      cells[0] = trim(cells[0].substr(1));
-      if (spaced_ && cells[0].empty()) cells.erase(cells.begin());
-      if (cells.size() < 2 || !sample_.fits(line)) return {};
-      return line;
+  /// Rows with many blanks may stand above the first full one. So may a short or long row of
+  /// numbers, which is refused later.
+  [[nodiscard]] std::size_t first_of_data(std::size_t first) const {
+    for (; first > 0 && !is_remark(first - 1); --first) {
+      const record& line = lines_[first - 1];
+      const auto numbers = static_cast<std::size_t>(std::ranges::count_if(
+          line.cells, [](std::string_view cell) { return shape_of(cell) == cell_shape::number; }));
+      const bool names_few = line.cells[0].empty() && is_header(first - 1);
+      const bool is_row = sample_.fits(line)
+                              ? shapes_.compare(first - 1).names == 0 && !names_few
+                              : numbers >= 2 && numbers * 2 > filled_cells(first - 1);
+      if (!is_row) break;
     }
-    if (is_remark(i) || (filled_cells(i) < 2 && !cells[0].empty())) return {};
-    if (cells.size() + 1 == sample_.needed && i + 2 < lines_.size() &&
-        lines_[i + 1].cells[0] == "1" && lines_[i + 2].cells[0] == "2")
-      cells.insert(cells.begin(), "");
-    if (sample_.fits(line) || (!spaced_ && filled_cells(i) * 2 > sample_.needed)) return line;
+    return first;
+  }
+
+  /// R names every column but that of its row names, which all differ, and quotes them by default.
+  [[nodiscard]] bool lacks_row_name(std::size_t i) const {
+    constexpr std::size_t fewest_unquoted = 3;
+    if (lines_[i].cells.size() + 1 != sample_.needed || lines_[i].starts_with_hash()) return false;
+    if (!lines_[i].starts_quoted && std::ranges::any_of(lines_[i].cells, starts_like_number))
+      return false;
+    std::unordered_set<std::string_view> row_names;
+    bool quoted = lines_[i].starts_quoted;
+    for (std::size_t below = i + 1; below < lines_.size(); ++below) {
+      const std::string_view name = lines_[below].cells[0];
+      const auto number = read_typed_number(name);
+      if (!sample_.fits(lines_[below]) || !row_names.insert(name).second) return false;
+      quoted = quoted && lines_[below].starts_quoted;
+      if (!quoted && number && !is_whole(number->value)) return false;
+    }
+    if (quoted) return !row_names.empty();
+    return row_names.size() >= fewest_unquoted && sample_.needed > 2 && !is_header(i + 1);
+  }
+
+  /// A header in a comment, or with few names. One of another width is returned too, to be refused
+  /// rather than lost.
+  [[nodiscard]] std::optional<record> unusual_header(std::size_t i) const {
+    const record line = without_hash(lines_[i], sample_.separator);
+    if (lines_[i].starts_with_hash())
+      return !known_ && line.cells.size() > 1 && sample_.fits(line) ? std::optional(line)
+                                                                    : std::nullopt;
+    if (is_remark(i) || (filled_cells(i) < 2 && !line.cells[0].empty())) return {};
+    if (sample_.fits(line) || (sample_.separator != ' ' && filled_cells(i) * 2 > sample_.needed))
+      return line;
     return {};
   }
 
   /// "mm", "kg" or "(s)" over the columns of numbers, and no label over the others.
   [[nodiscard]] bool is_units(std::size_t i) const {
-    const comparison line = compare(i);
-    if (line.texts == 0 || !line.numbers.empty() || line.damaged + line.marks > 0) return false;
-    for (std::size_t c = 0; c < kinds_.size(); ++c) {
-      const std::string_view cell = lines_[i].cells[c];
-      if (cell.size() > 12 || (!kinds_[c].is_numeric() && !cell.empty() && cell != "-"))
-        return false;
-    }
-    return true;
+    constexpr std::size_t longest_unit = 12;
+    const line_evidence line = shapes_.compare(i);
+    return sample_.needed > 1 && line.names > 0 && line.numbers.empty() &&
+           line.figures + line.repeated == 0 &&
+           line.labels <= static_cast<std::size_t>(std::ranges::count(lines_[i].cells, "-")) &&
+           std::ranges::max(lines_[i].cells, {}, &std::string_view::size).size() <= longest_unit;
   }
 
   const text_sample& sample_;
   const std::vector<record>& lines_;
-  bool spaced_;
-  std::vector<column_kind> kinds_;
+  const column_shapes& shapes_;
+  std::vector<bool> numeric_;
+  const known_columns* known_;
+  std::optional<std::size_t> known_width_;  // if the model can read the columns by position
 };
 
 }  // namespace kbcc::detail

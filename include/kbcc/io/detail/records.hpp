@@ -7,17 +7,17 @@
 #include <vector>
 
 #include <kbcc/data/detail/cell_text.hpp>
+#include <kbcc/io/detail/format_reader.hpp>
 #include <kbcc/io/detail/utf8.hpp>
 
 namespace kbcc::detail {
-
-inline constexpr std::size_t max_columns = 100'000;
 
 /// One line of cells, or several lines where a quoted cell holds a line break.
 struct record {
   std::vector<std::string_view> cells{};  // without padding and quotes
   std::size_t line = 0;
   std::size_t start = 0;  // in the reader's text
+  bool starts_quoted = false;
   bool unclosed_quote = false;
   bool cut_short = false;  // more text might close that quote
 
@@ -27,12 +27,36 @@ struct record {
     while (count > 0 && cells[count - 1].empty()) --count;
     return count;
   }
-  [[nodiscard]] bool is_comment() const { return cells[0].starts_with('#'); }
+  [[nodiscard]] bool starts_with_hash() const {
+    return !starts_quoted && cells[0].starts_with('#');
+  }
   [[nodiscard]] bool is_fence() const { return cells[0].starts_with("```"); }
 };
 
-/// Splits text into records as RFC 4180 does. The separator ' ' stands for any run of spaces and
-/// tabs, and '\n' for none. Cells stay valid as long as the reader and its text.
+/// Where the quote at the start of `text` is closed, as Weka writes it: on the same line, by the
+/// first like quote that no backslash escapes.
+inline std::size_t weka_closing_quote(std::string_view text) {
+  bool escaped = false;
+  for (std::size_t i = 1; i < text.size() && !is_line_end(text[i]); ++i) {
+    if (!escaped && text[i] == text[0]) return i;
+    escaped = !escaped && text[i] == '\\';
+  }
+  return std::string_view::npos;
+}
+
+inline std::string without_backslashes(std::string_view text) {
+  std::string plain;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const bool escaped = text[i] == '\\' && i + 1 < text.size();
+    const char c = text[escaped ? ++i : i];
+    plain += !escaped ? c : c == 'n' ? '\n' : c == 'r' ? '\r' : c == 't' ? '\t' : c;
+  }
+  return plain;
+}
+
+/// Splits text into records as RFC 4180 does, and reads Weka's single quotes too. The separator ' '
+/// stands for any run of spaces and tabs, and '\n' for none. Cells stay valid as long as the reader
+/// and its text.
 class record_reader {
  public:
   record_reader(std::string_view text, char separator) : text_(text), separator_(separator) {}
@@ -48,24 +72,20 @@ class record_reader {
     unescaped_.clear();
   }
 
-  /// Skips blank lines, and Markdown's code fences unless they are cut short. Keeps at most
-  /// max_columns + 1 cells.
+  /// A blank line has one blank cell. Skips Markdown's code fences unless they are cut short. Keeps
+  /// at most max_columns + 1 cells.
   bool next(record& out) {
     while (at_ < text_.size()) {
       out.cells.clear();
       out.line = line_;
       out.start = at_;
-      out.unclosed_quote = out.cut_short = false;
+      out.starts_quoted = out.unclosed_quote = out.cut_short = false;
       do {
         const std::string_view cell = next_cell(out);
         if (out.cells.size() <= max_columns) out.cells.push_back(cell);
       } while (pass_separator());
-      // A lone "" is how a table of one column writes a missing value.
-      const bool is_empty =
-          out.cells.size() == 1 && out.cells[0].empty() && text_[out.start] != '"';
-      if (at_ < text_.size()) at_ += ends_line(text_, at_) ? 1U : 2U;
-      ++line_;
-      if (out.cut_short || (!is_empty && !out.is_fence())) return true;
+      pass_line_end();
+      if (out.cut_short || !out.is_fence()) return true;
     }
     return false;
   }
@@ -86,10 +106,28 @@ class record_reader {
     return true;
   }
 
+  /// Python's csv module ends lines with CR CR LF on Windows, which makes no blank line.
+  void pass_line_end() {
+    const bool doubled = text_.substr(at_).starts_with("\r\r\n");
+    if (at_ < text_.size()) at_ += doubled ? 3U : ends_line(text_, at_) ? 1U : 2U;
+    line_ += doubled ? 2 : 1;
+  }
+
+  /// Where the cell ends if only padding follows the quote at `close`, or else npos.
+  [[nodiscard]] std::size_t end_after_quote(std::size_t close) const {
+    const std::size_t end = separator_ == ' ' ? close + 1 : after_padding(close + 1);
+    return end == text_.size() || ends_cell(text_[end]) ? end : std::string_view::npos;
+  }
+
   std::string_view next_cell(record& out) {
     const std::size_t start = after_padding(at_);
     std::string_view cell;
-    if (start < text_.size() && text_[start] == '"' && read_quoted(start, cell, out)) return cell;
+    const char first = start < text_.size() ? text_[start] : ' ';
+    if ((first == '"' && read_quoted(start, cell, out)) ||
+        (first == '\'' && read_single_quoted(start, cell))) {
+      out.starts_quoted |= out.cells.empty();
+      return trim(cell);
+    }
     std::size_t end = start;
     while (end < text_.size() && !ends_cell(text_[end])) ++end;
     at_ = end;
@@ -108,9 +146,8 @@ class record_reader {
       return false;
     }
     cell = text_.substr(open + 1, close - open - 1);
-    const std::size_t end = separator_ == ' ' ? close + 1 : after_padding(close + 1);
-    const std::size_t breaks = count_line_ends(cell);
-    if (end < text_.size() && !ends_cell(text_[end])) {
+    const std::size_t end = end_after_quote(close), breaks = count_line_ends(cell);
+    if (end == std::string_view::npos) {
       out.unclosed_quote |= breaks > 0;
       return false;
     }
@@ -121,7 +158,20 @@ class record_reader {
       for (std::size_t i = 0; i < cell.size(); i += cell[i] == '"' ? 2U : 1U) plain += cell[i];
       cell = plain;
     }
-    cell = trim(cell);
+    return true;
+  }
+
+  /// As above. A lone apostrophe is a cell, not the start of one.
+  bool read_single_quoted(std::size_t open, std::string_view& cell) {
+    if (open + 1 == text_.size() || ends_cell(text_[open + 1])) return false;
+    const std::size_t length = weka_closing_quote(text_.substr(open));
+    if (length == std::string_view::npos) return false;
+    const std::size_t end = end_after_quote(open + length);
+    if (end == std::string_view::npos) return false;
+    at_ = end;
+    cell = text_.substr(open + 1, length - 1);
+    if (cell.find('\\') != std::string_view::npos)
+      cell = unescaped_.emplace_front(without_backslashes(cell));
     return true;
   }
 

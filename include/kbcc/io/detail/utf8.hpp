@@ -50,8 +50,8 @@ inline void require_utf8(std::string_view text, std::string_view name, std::size
       fail(name, ", line ", first_line + count_line_ends(text.substr(0, i)),
            ": the text is not UTF-8",
            text[i] == 0 ? " (it holds a NUL byte, as UTF-16 and binary files do)" : "",
-           "; save it as \"CSV UTF-8\" from a spreadsheet, or with the encoding UTF-8 from an "
-           "editor");
+           "; save it as UTF-8, or give the program its encoding, as in --encoding ",
+           text[i] == 0 || (first_line == 1 && i == 0) ? "UTF-16" : "WINDOWS-1252");
     i += length;
   }
 }
