@@ -2,6 +2,7 @@
 
 // A model, and the run that made it, as one HTML page that needs no other file and no script.
 
+#include <algorithm>
 #include <cstddef>
 #include <filesystem>
 #include <optional>
@@ -77,6 +78,20 @@ std::string overview(const model<Real>& trained, const report_options<Real>& opt
   return table + "</table>\n";
 }
 
+/// The rows that the figures are drawn from: all, unless there are too many classes or inputs to
+/// hold a number for each.
+template <real Real>
+encoded_rows<Real> drawn_rows(const encoding& columns, const table& given) {
+  constexpr std::size_t most_numbers = std::size_t{1} << 24, fewest_rows = 200;
+  const std::size_t most =
+      std::max(fewest_rows, most_numbers / (columns.network_inputs() + columns.network_outputs()));
+  if (given.rows() <= most) return encode<Real>(columns, given);
+  std::vector<std::size_t> chosen = sample(given.rows(), most);
+  std::ranges::sort(chosen);
+  chosen[0] = 0;  // the model may know it for a header
+  return encode<Real>(columns, given.select(chosen));
+}
+
 template <real Real>
 std::string shrinking(const shrinkage<Real>& found) {
   return text("p", "The squared error of the best network that was found of each size.") +
@@ -90,13 +105,15 @@ std::string format_report(const model<Real>& trained, const report_options<Real>
   namespace html = detail::html;
   const encoding& how = trained.encoding();
   const table* const given = options.test ? options.test : options.training;
-  const encoded_rows<Real> rows = given ? encode<Real>(how, *given) : encoded_rows<Real>{};
+  const encoded_rows<Real> rows =
+      given ? html::drawn_rows<Real>(how, *given) : encoded_rows<Real>{};
   const std::string where = !given         ? ""
                             : options.test ? ", on the test rows"
                                            : ", on the training rows";
 
   std::optional<evaluation> training, test;
   if (options.training) training = evaluate(trained, *options.training);
+  if (options.training && options.test) training->confusion.clear();  // it can be huge
   if (options.test) test = evaluate(trained, *options.test);
 
   std::string page = detail::concat(
@@ -114,9 +131,9 @@ std::string format_report(const model<Real>& trained, const report_options<Real>
   if (given && how.task() == task::classify)
     page += html::section("Confusion" + where, html::confusion(test ? *test : *training));
   if (given && how.task() == task::regress)
-    page += html::section("Residuals" + where, html::residuals(trained, rows.data));
-  if (how.inputs.size() == 2 && how.inputs[0].categories.empty() &&
-      how.inputs[1].categories.empty())
+    page += html::section("Residuals" + where,
+                          html::residuals(trained, rows.data, (test ? test : training)->rows));
+  if (html::has_output_map(how))
     page += html::section("The output map" + where, html::output_map(trained, rows).markup());
   page +=
       html::section("What each part contributes" + where, html::part_table(trained, rows).markup());

@@ -19,7 +19,7 @@
 namespace kbcc::detail::html {
 
 inline std::string true_label(const evaluation& scores, std::size_t row) {
-  return row < scores.classes.size() ? scores.classes[row] : "(other)";
+  return row < scores.classes.size() ? brief(scores.classes[row]) : "(other)";
 }
 
 inline std::string commonest_mistakes(const evaluation& scores) {
@@ -32,7 +32,7 @@ inline std::string commonest_mistakes(const evaluation& scores) {
   mistakes.resize(std::min<std::size_t>(mistakes.size(), 20));
   std::string table = "<table><tr><th>True</th><th>Predicted</th><th>Rows</th></tr>\n";
   for (const auto& [count, t, p] : mistakes)
-    table += concat("<tr>", text("td", true_label(scores, t)), text("td", scores.classes[p]),
+    table += concat("<tr>", text("td", true_label(scores, t)), text("td", true_label(scores, p)),
                     "<td>", count, "</td></tr>\n");
   return text("p", "There are too many classes for a table; these are the commonest mistakes.") +
          wide(table + "</table>");
@@ -45,7 +45,8 @@ inline std::string confusion(const evaluation& scores) {
   });
   std::string table =
       concat("<table class=\"grid\"><thead><tr", upright ? " class=\"upright\"" : "", "><th></th>");
-  for (const std::string& label : scores.classes) table += "<th>" + text("span", label) + "</th>";
+  for (const std::string& label : scores.classes)
+    table += "<th>" + text("span", brief(label)) + "</th>";
   table += "<th>correct</th></tr></thead>\n";
   for (std::size_t t = 0; t < scores.confusion.size(); ++t) {
     const std::vector<std::size_t>& counts = scores.confusion[t];
@@ -68,30 +69,38 @@ inline std::string confusion(const evaluation& scores) {
 }
 
 template <real Real>
-std::string residuals(const model<Real>& trained, const dataset<Real>& data) {
+std::string residuals(const model<Real>& trained, const dataset<Real>& data, std::size_t rows) {
   constexpr std::size_t most_targets = 6, most_dots = 1500;
   const std::vector<target_column>& targets = trained.encoding().targets;
   const auto predicted = trained.answer_encoded(data.inputs, answer_kind::prediction);
   std::string figures;
   for (std::size_t o = 0; o < std::min(targets.size(), most_targets); ++o) {
-    const auto& [name, scale] = targets[o];
-    const auto residual = [&, to = scale](std::size_t r) {
-      return to.centre + to.spread * data.targets(r, o) - predicted(r, o);
+    const scaling scale = targets[o].scale;
+    const auto residual = [&](std::size_t r) {
+      return scale.centre + scale.spread * data.targets(r, o) - predicted(r, o);
+    };
+    const auto is_known = [&](std::size_t r) {
+      return data.targets(r, o) != no_target<Real> && is_finite(residual(r));
     };
     plot::series dots{.line = false, .dots = true};
     for (const std::size_t r : sample(data.rows(), most_dots)) {
+      if (!is_known(r)) continue;
       dots.x.push_back(predicted(r, o));
       dots.y.push_back(residual(r));
     }
     plot::sample all;
     for (std::size_t r = 0; r < data.rows(); ++r)
-      if (is_finite(residual(r))) all.values.push_back(residual(r));
+      if (is_known(r)) all.values.push_back(residual(r));
     figures += wide(
-        plot::curves({dots}, {.title = name, .x = {"predicted"}, .y = {"residual"}, .width = 520}) +
+        plot::curves({dots}, {.title = brief(targets[o].name),
+                              .x = {"predicted"},
+                              .y = {"residual"},
+                              .width = 520}) +
         plot::histogram({all}, {.title = " ", .x = {"residual"}, .y = {"rows"}, .width = 420}));
   }
   std::string caption = "A residual is the true value less the predicted one.";
   if (data.rows() > most_dots) caption += concat(" The dots are ", most_dots, " of the rows.");
+  if (data.rows() < rows) caption += concat(" The bars count ", data.rows(), " of them.");
   if (targets.size() > most_targets)
     caption += concat(" These are the first ", most_targets, " of ", targets.size(), " targets.");
   return text("p", caption) + figures;

@@ -58,11 +58,17 @@ inline std::string quantity(double value) {
 
 inline std::string percent(double share) { return number_label(100 * share, 4) + '%'; }
 
+/// A user's name, cut to a length that suits a table's cell.
+inline std::string brief(std::string_view name) {
+  constexpr double room = 500;
+  return fit_text(name, room);
+}
+
 inline std::string listed(const std::vector<std::string>& names) {
   constexpr std::size_t most = 40;
   std::string all;
   for (std::size_t i = 0; i < std::min(names.size(), most); ++i)
-    all += (i > 0 ? ", " : "") + names[i];
+    all += (i > 0 ? ", " : "") + brief(names[i]);
   return names.size() > most ? concat(all, " and ", names.size() - most, " more") : all;
 }
 

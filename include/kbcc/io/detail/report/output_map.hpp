@@ -4,45 +4,28 @@
 // shows any number of classes, or a numeric target.
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstddef>
 #include <map>
+#include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
-#include <kbcc/io/detail/report/markup.hpp>
+#include <kbcc/io/detail/report/map_colours.hpp>
 #include <kbcc/network/model.hpp>
 #include <kbcc/plot/chart.hpp>
 
 namespace kbcc::detail::html {
 
-/// A colour for each class, or for each band of a numeric target.
-struct map_colours {
-  static constexpr std::size_t bands = 12;
-  std::vector<std::string> classes;
-  double low = 0, high = 0;
-
-  [[nodiscard]] std::size_t index(double answer) const {
-    if (!classes.empty()) return static_cast<std::size_t>(answer);
-    const double share = (answer - low) / (high - low);
-    return is_finite(share) ? static_cast<std::size_t>(std::clamp(share * bands, 0.0, bands - 1.0))
-                            : 0;
-  }
-  [[nodiscard]] std::string operator[](std::size_t i) const {
-    if (classes.empty()) return concat("hsl(", 260 - 19 * i, ",60%,", 28 + 4 * i, "%)");
-    if (classes.size() <= 7) return std::string(plot::palette(i));
-    return concat("hsl(", 360 * i / classes.size(), ",75%,", i % 2 == 0 ? 48 : 28, "%)");
-  }
-  [[nodiscard]] std::string legend() const {
-    std::string keys;
-    for (std::size_t i = 0; i < std::min<std::size_t>(classes.size(), 100); ++i)
-      keys += key((*this)[i], classes[i]);
-    for (std::size_t i = 0; classes.empty() && i < bands; ++i)
-      keys +=
-          key((*this)[i], quantity(std::lerp(low, high, (static_cast<double>(i) + 0.5) / bands)));
-    return "<p>" + keys + "</p>\n";
-  }
-};
+inline bool has_output_map(const encoding& columns) {
+  const auto is_number = [](const input_column& each) {
+    return each.kind() == column_kind::number;
+  };
+  return columns.inputs.size() == 2 && std::ranges::all_of(columns.inputs, is_number) &&
+         columns.classes.size() <= map_colours::most_classes;
+}
 
 template <real Real>
 class output_map {
@@ -50,20 +33,20 @@ class output_map {
   /// With no rows, each axis covers the two spreads either side of its column's centre.
   output_map(const model<Real>& trained, const encoded_rows<Real>& rows)
       : trained_(trained),
-        rows_(rows),
+        dots_(find_dots(rows)),
         frame_("", axis(0), axis(1), {620, 560}, {}),
         colours_{trained.classes()} {
     const xt::xtensor<double, 2> answers = answer_cells();
     paint_cells(answers);
-    for (const std::size_t r : sample(rows.data.rows(), most_dots)) paint_row(r);
+    for (const std::size_t d : sample(dots_.size(), most_dots)) paint_dot(dots_[d]);
     for (std::size_t k = 0; k < colours_.classes.size(); ++k) label_region(answers, k);
   }
 
   [[nodiscard]] std::string markup() const {
     std::string caption =
-        "The colour is the prediction of " + trained_.encoding().targets[0].name + ".";
-    if (rows_.data.rows() > 0)
-      caption += concat(" The dots are ", std::min(most_dots, rows_.data.rows()),
+        "The colour is the prediction of " + brief(trained_.encoding().targets[0].name) + ".";
+    if (!dots_.empty())
+      caption += concat(" The dots are ", std::min(most_dots, dots_.size()),
                         " rows, coloured by their true values.");
     else
       caption += " With no rows to go by, the axes may not span the data.";
@@ -73,43 +56,72 @@ class output_map {
  private:
   static constexpr std::size_t cells = 160, most_dots = 1000;
 
-  [[nodiscard]] double unscaled(std::size_t input, double value) const {
-    const scaling& by = trained_.encoding().inputs[input].scale;
-    return by.centre + by.spread * value;
+  /// A row, in the user's units.
+  struct dot {
+    std::array<double, 2> at;
+    double truth;
+  };
+
+  [[nodiscard]] const input_column& column(std::size_t input) const {
+    return trained_.encoding().inputs[input];
+  }
+
+  /// The number that gave these network inputs, unless it was blank or clipped.
+  static std::optional<double> number_from(const input_column& from, const Real* inputs) {
+    const auto scaled = [&](double x) {
+      return static_cast<Real>((x - from.scale.centre) / from.scale.spread);
+    };
+    if (from.blank_flag && inputs[1] != 0) return std::nullopt;
+    if (from.bounds && (*inputs < scaled(from.bounds->low) || *inputs > scaled(from.bounds->high)))
+      return std::nullopt;
+    return from.scale.centre + from.scale.spread * *inputs;
+  }
+
+  [[nodiscard]] std::vector<dot> find_dots(const encoded_rows<Real>& rows) const {
+    const scaling& by = trained_.encoding().targets[0].scale;
+    std::vector<dot> found;
+    for (std::size_t r = 0; r < rows.data.rows(); ++r) {
+      const auto x = number_from(column(0), &rows.data.inputs(r, 0));
+      const auto y = number_from(column(1), &rows.data.inputs(r, column(0).width()));
+      if (!x || !y) continue;
+      if (!rows.class_of.empty())
+        found.push_back({{*x, *y}, static_cast<double>(rows.class_of[r])});
+      else if (const Real target = rows.data.targets(r, 0); target != no_target<Real>)
+        found.push_back({{*x, *y}, by.centre + by.spread * target});
+    }
+    return found;
   }
 
   [[nodiscard]] axis_scale axis(std::size_t input) const {
-    std::vector<double> values;
-    values.reserve(rows_.data.rows());
-    for (std::size_t r = 0; r < rows_.data.rows(); ++r)
-      values.push_back(rows_.data.inputs(r, input));
-    const auto [low, high] = std::ranges::minmax(values.empty() ? std::vector{-2.0, 2.0} : values);
-    const double margin = (high - low) / 25;
-    return axis_scale({.label = trained_.encoding().inputs[input].name,
-                       .include = {unscaled(input, low - margin), unscaled(input, high + margin)}});
+    const auto [centre, spread] = column(input).scale;
+    const double start = dots_.empty() ? centre : dots_[0].at[input];
+    interval span{start, start};
+    if (dots_.empty()) span = span.with(centre - 2 * spread).with(centre + 2 * spread);
+    for (const dot& each : dots_) span = span.with(each.at[input]);
+    span = span.widened(0.04);
+    return axis_scale({.label = brief(column(input).name), .include = {span.low, span.high}});
   }
 
-  /// The network's input at the middle of a cell; both axes are straight lines.
-  [[nodiscard]] Real input_at(std::size_t input, std::size_t cell) const {
-    const axis_scale& pixel = input == 0 ? frame_.x : frame_.y;
+  [[nodiscard]] plot::point middle_of(std::size_t cell) const {
+    const auto share = [](std::size_t step) { return (static_cast<double>(step) + 0.5) / cells; };
     const plot::box& area = frame_.area;
-    const double share = (static_cast<double>(cell) + 0.5) / cells;
-    const double wanted = input == 0 ? area.x + share * area.width : area.y + share * area.height;
-    const double zero = pixel(unscaled(input, 0));
-    return static_cast<Real>((wanted - zero) / (pixel(unscaled(input, 1)) - zero));
+    return {area.x + share(cell % cells) * area.width, area.y + share(cell / cells) * area.height};
   }
 
-  [[nodiscard]] double truth(std::size_t row) const {
-    if (!rows_.class_of.empty()) return static_cast<double>(rows_.class_of[row]);
-    const scaling& by = trained_.encoding().targets[0].scale;
-    return by.centre + by.spread * rows_.data.targets(row, 0);
+  /// Both axes are straight lines.
+  [[nodiscard]] double number_at(std::size_t input, double pixel) const {
+    const axis_scale& pixel_of = input == 0 ? frame_.x : frame_.y;
+    const auto [centre, spread] = column(input).scale;
+    return centre +
+           spread * (pixel - pixel_of(centre)) / (pixel_of(centre + spread) - pixel_of(centre));
   }
 
   [[nodiscard]] xt::xtensor<double, 2> answer_cells() const {
-    auto grid = xt::xtensor<Real, 2>::from_shape({cells * cells, 2});
+    const std::size_t width = trained_.network().inputs();
+    auto grid = xt::xtensor<Real, 2>::from_shape({cells * cells, width});
     for (std::size_t i = 0; i < cells * cells; ++i) {
-      grid(i, 0) = input_at(0, i % cells);
-      grid(i, 1) = input_at(1, i / cells);
+      const std::array raw{number_at(0, middle_of(i).x), number_at(1, middle_of(i).y)};
+      encode_row(trained_.encoding(), std::span<const double>(raw), std::span(&grid(i, 0), width));
     }
     return trained_.answer_encoded(
         grid, colours_.classes.empty() ? answer_kind::prediction : answer_kind::class_index);
@@ -118,10 +130,9 @@ class output_map {
   void paint_cells(const xt::xtensor<double, 2>& answers) {
     // That of the rows where there are any: far from them, a model may run wild.
     std::vector<double> range;
-    range.reserve(rows_.data.rows());
-    for (std::size_t r = 0; r < rows_.data.rows(); ++r) range.push_back(truth(r));
-    for (std::size_t i = 0; rows_.data.rows() == 0 && i < cells * cells; ++i)
-      range.push_back(answers(i, 0));
+    range.reserve(dots_.size());
+    for (const dot& each : dots_) range.push_back(each.truth);
+    for (std::size_t i = 0; dots_.empty() && i < cells * cells; ++i) range.push_back(answers(i, 0));
     colours_.low = std::ranges::min(range);
     colours_.high = std::ranges::max(range);
 
@@ -148,8 +159,7 @@ class output_map {
     plot::point sum;
     for (std::size_t i = 0; i < cells * cells; ++i) {
       if (colours_.index(answers(i, 0)) != k) continue;
-      region.push_back({frame_.x(unscaled(0, input_at(0, i % cells))),
-                        frame_.y(unscaled(1, input_at(1, i / cells)))});
+      region.push_back(middle_of(i));
       sum = {sum.x + region.back().x, sum.y + region.back().y};
     }
     if (colours_.classes.size() <= 4 || region.size() < cells / 4) return;
@@ -164,15 +174,14 @@ class output_map {
     frame_.drawing.text({at.x, at.y + 4}, name, {.anchor = plot::anchor::middle, .bold = true});
   }
 
-  void paint_row(std::size_t r) {
+  void paint_dot(const dot& row) {
     frame_.drawing.circle(
-        {frame_.x(unscaled(0, rows_.data.inputs(r, 0))),
-         frame_.y(unscaled(1, rows_.data.inputs(r, 1)))},
-        3.2, {.fill = colours_[colours_.index(truth(r))], .stroke = "#fff", .width = 0.7});
+        {frame_.x(row.at[0]), frame_.y(row.at[1])}, 3.2,
+        {.fill = colours_[colours_.index(row.truth)], .stroke = "#fff", .width = 0.7});
   }
 
   const model<Real>& trained_;
-  const encoded_rows<Real>& rows_;
+  std::vector<dot> dots_;
   chart frame_;
   map_colours colours_;
 };

@@ -24,7 +24,9 @@ class part_table {
  public:
   /// Each hidden unit and source if they are few, and otherwise each block.
   part_table(const model<Real>& trained, const encoded_rows<Real>& rows)
-      : trained_(trained), net_(trained.network()) {
+      : net_(trained.network()), outputs_(plain_encoding(net_.inputs(), 0)) {
+    outputs_.targets = trained.encoding().targets;
+    outputs_.classes = trained.classes();
     std::vector<column_range> ranges = hidden_parts(net_);
     if (ranges.size() > most && net_.hidden_blocks().size() > 1) {
       ranges.clear();
@@ -35,7 +37,8 @@ class part_table {
       if (ranges[p].first >= net_.columns_of(b).end()) ++b;
       parts_.push_back({p + 1, b, ranges[p], weights_out(ranges[p])});
     }
-    const std::vector<std::size_t> chosen = sample(rows.data.rows(), 2000);
+    const std::vector<std::size_t> chosen = sample(
+        rows.data.rows(), std::clamp(work_per_score / net_.weight_count(), fewest_rows, most_rows));
     if (!chosen.empty()) data_ = take_rows(rows.data, chosen);
     for (std::size_t i = 0; i < chosen.size() && !rows.class_of.empty(); ++i)
       class_of_.push_back(rows.class_of[chosen[i]]);
@@ -91,6 +94,8 @@ class part_table {
 
  private:
   static constexpr std::size_t most = 32;
+  /// Each lesion takes a pass over the rows, so a large network gets fewer of them.
+  static constexpr std::size_t fewest_rows = 200, most_rows = 2000, work_per_score = 1'000'000'000;
 
   struct part {
     std::size_t number = 0, block = 0;
@@ -100,7 +105,7 @@ class part_table {
 
   [[nodiscard]] std::string name(const part& each) const {
     const function<Real>& applied = net_.blocks()[each.block].function();
-    if (applied->kind() == function_kind::source) return concat("source ", applied->name());
+    if (applied->kind() == function_kind::source) return "source " + brief(applied->name());
     return units_label(net_.blocks()[each.block], each.columns.count);
   }
 
@@ -120,23 +125,28 @@ class part_table {
 
   [[nodiscard]] std::string score(const network<Real>& net) const {
     const auto answers =
-        model<Real>(net, trained_.encoding())
+        model<Real>(net, outputs_)
             .answer_encoded(data_.inputs,
                             class_of_.empty() ? answer_kind::prediction : answer_kind::class_index);
-    double sum = 0;
+    double sum = 0, count = 0;
     for (std::size_t i = 0; i < answers.size(); ++i) {
-      const scaling& by = trained_.encoding().targets[i % answers.shape(1)].scale;
-      sum += class_of_.empty()
-                 ? std::pow(by.centre + by.spread * data_.targets.data()[i] - answers.data()[i], 2)
-             : answers.data()[i] == static_cast<double>(class_of_[i]) ? 1
-                                                                      : 0;
+      const double answer = answers.data()[i];
+      if (class_of_.empty()) {
+        const Real target = data_.targets.data()[i];
+        if (target == no_target<Real>) continue;
+        const scaling& by = outputs_.targets[i % answers.shape(1)].scale;
+        sum += std::pow(by.centre + by.spread * target - answer, 2);
+      } else if (answer == static_cast<double>(class_of_[i])) {
+        ++sum;
+      }
+      ++count;
     }
-    const double mean = sum / static_cast<double>(answers.size());
+    const double mean = sum / count;
     return class_of_.empty() ? quantity(std::sqrt(mean)) : percent(mean);
   }
 
-  const model<Real>& trained_;
   const network<Real>& net_;
+  encoding outputs_;  // with plain inputs, since each lesioned model copies it
   dataset<Real> data_;
   std::vector<std::size_t> class_of_;
   std::vector<part> parts_;
