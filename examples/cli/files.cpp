@@ -8,11 +8,18 @@
 #include <kbcc/io/json.hpp>
 #include <kbcc/io/read_table.hpp>
 
-#include "commands.hpp"
+#include "input.hpp"
 
 namespace cli {
 
-kbcc::table read_table(const std::string& path) { return kbcc::read_table(path); }
+kbcc::table read_table(const std::string& path, const table_flags& flags) {
+  return kbcc::read_table(open_text(path, flags.encoding), flags.reading);
+}
+
+kbcc::table read_table(const std::string& path, const table_flags& flags,
+                       const kbcc::encoding& model) {
+  return *kbcc::table_reader(open_text(path, flags.encoding), model, flags.reading).rest();
+}
 
 kbcc::model<> load_model(const std::string& path) {
   const std::string text = kbcc::read_file(path);
@@ -20,8 +27,7 @@ kbcc::model<> load_model(const std::string& path) {
                                      : kbcc::parse_model(text, {}, path);
 }
 
-kbcc::model<> load_model(const std::string& path, const kbcc::table& rows) {
-  const kbcc::model<> model = load_model(path);
+kbcc::model<> suited_to(const kbcc::table& rows, const kbcc::model<>& model) {
   const std::size_t classes = rows.columns() == 0 ? 0 : rows.cells(rows.columns() - 1).one_of;
   return classes > 1 && model.encoding().targets.size() == classes ? kbcc::as_classifier(model)
                                                                    : model;
@@ -38,8 +44,9 @@ std::string extension_of(const std::string& path) {
 void check_output(const std::string& path, const std::vector<std::string>& inputs) {
   std::error_code absent;
   for (const std::string& input : inputs)
-    if (std::filesystem::equivalent(path, input, absent))
-      throw wrong_call("the output would overwrite " + input + ", which this command reads");
+    if (std::filesystem::equivalent(path, input == "-" ? "/dev/stdin" : input, absent))
+      throw wrong_call("the output would overwrite " + table_name(input) +
+                       ", which this command reads");
   kbcc::check_writable(path);
 }
 

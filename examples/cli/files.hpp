@@ -8,13 +8,18 @@
 #include <kbcc/data/table.hpp>
 #include <kbcc/network/model.hpp>
 
+#include "commands.hpp"
+
 namespace cli {
 
-kbcc::table read_table(const std::string& path);
+kbcc::table read_table(const std::string& path, const table_flags& flags);
+/// Rows for a model, whose columns settle the header.
+kbcc::table read_table(const std::string& path, const table_flags& flags,
+                       const kbcc::encoding& model);
 /// kbcc's own file or FANN's, told apart by content.
 kbcc::model<> load_model(const std::string& path);
 /// A network with an output for each of the classes in FANN data comes as a classifier.
-kbcc::model<> load_model(const std::string& path, const kbcc::table& rows);
+kbcc::model<> suited_to(const kbcc::table& rows, const kbcc::model<>& model);
 void save_model(const kbcc::model<>& model, const std::string& path);
 
 /// In lower case, with its dot.

@@ -42,22 +42,20 @@ void check_minimal_flags(const train_call& call) {
 
 kbcc::minimize_options<> minimal_options(const minimal_call& call,
                                          const kbcc::fit_options<>& common) {
-  return {.exact = common.exact,
-          .tolerance = call.tolerance,
-          .size = call.size,
-          .from = common.from,
-          .hidden = common.hidden,
-          .unit = kbcc::named_unit(call.unit),
-          .bias = common.bias,
-          .targets = common.targets,
-          .ignore = common.ignore,
-          .task = common.task,
-          .weight_column = common.weight_column,
-          .validation = common.validation,
-          .max_seconds = common.max_seconds,
-          .seed = common.seed,
-          .execution = common.execution,
-          .observer = common.observer};
+  kbcc::minimize_options<> options{.exact = common.exact,
+                                   .tolerance = call.tolerance,
+                                   .size = call.size,
+                                   .from = common.from,
+                                   .hidden = common.hidden,
+                                   .unit = kbcc::named_unit(call.unit),
+                                   .bias = common.bias,
+                                   .validation = common.validation,
+                                   .max_seconds = common.max_seconds,
+                                   .seed = common.seed,
+                                   .execution = common.execution,
+                                   .observer = common.observer};
+  kbcc::copy_column_options(common, options);
+  return options;
 }
 
 scored_path score_path(const minimal_call& call, const kbcc::shrinkage<>& found,

@@ -5,18 +5,24 @@
 #include <iostream>
 #include <nlohmann/json.hpp>
 
+#include "confusion.hpp"
+#include "notes.hpp"
+#include "text.hpp"
+
 namespace cli {
 namespace {
 
 using json_object = nlohmann::ordered_json;
 
 json_object as_json(const kbcc::evaluation& scores) {
-  if (scores.task == kbcc::task::classify)
-    return {{"accuracy", scores.accuracy},
-            {"log_loss", scores.log_loss},
-            {"rows", scores.rows},
-            {"classes", scores.classes},
-            {"confusion", scores.confusion}};
+  if (scores.task == kbcc::task::classify) {
+    json_object result{{"accuracy", scores.accuracy},
+                       {"log_loss", scores.log_loss},
+                       {"rows", scores.rows},
+                       {"classes", scores.classes}};
+    add_confusion(result, scores);
+    return result;
+  }
   json_object result{{"rmse", scores.rmse}, {"r2", scores.r2}, {"rows", scores.rows}};
   for (const kbcc::target_scores& each : scores.targets)
     result["targets"].push_back({{"name", each.name}, {"rmse", each.rmse}, {"r2", each.r2}});
@@ -36,10 +42,16 @@ void add_path(json_object& result, const scored_path& scored) {
                       {"chosen", p == found.chosen}};
     if (!scored.tests.empty()) {
       point["test"] = as_json(scored.tests[p]);
-      for (const char* bulky : {"classes", "confusion"}) point["test"].erase(bulky);
+      for (const char* bulky : {"classes", "confusion", "mistakes"}) point["test"].erase(bulky);
     }
     result["path"].push_back(std::move(point));
   }
+}
+
+std::vector<std::string> target_names(const kbcc::encoding& columns) {
+  std::vector<std::string> names;
+  for (const kbcc::target_column& target : columns.targets) names.push_back(target.name);
+  return names;
 }
 
 json_object as_json(const training_outcome& outcome) {
@@ -47,6 +59,8 @@ json_object as_json(const training_outcome& outcome) {
   const kbcc::phase_result inputs = summary.total(kbcc::phase_kind::input);
   json_object result{{"stop_reason", to_string(summary.reason)},
                      {"task", outcome.model.classes().empty() ? "regress" : "classify"},
+                     {"targets", target_names(outcome.model.encoding())},
+                     {"left_out", json_object::array()},
                      {"hidden_units", outcome.model.network().hidden_units()},
                      {"weights", outcome.model.network().weight_count()},
                      {"recruits", json_object::array()},
@@ -54,8 +68,12 @@ json_object as_json(const training_outcome& outcome) {
                      {"train_seconds", summary.seconds},
                      {"input_phase", {{"epochs", inputs.epochs}, {"seconds", inputs.seconds}}},
                      {"no_signal", summary.no_signal},
-                     {"notes", summary.notes},
+                     {"notes", json_object::array()},
                      {"train", as_json(outcome.train)}};
+  for (const kbcc::note& said : as_notes(summary.notes)) {
+    result["notes"].push_back(to_string(said));
+    if (leaves_column_out(said)) result["left_out"].push_back(said.column);
+  }
   for (const kbcc::recruit& each : summary.recruits) result["recruits"].push_back(each.name);
   for (const kbcc::source_report& each : summary.sources)
     result["sources"].push_back({{"name", each.name},
@@ -69,21 +87,30 @@ json_object as_json(const training_outcome& outcome) {
 
 void print_json(const json_object& result) {
   // A file's name need not be UTF-8.
-  std::cout << result.dump(-1, ' ', false, json_object::error_handler_t::replace) << '\n';
+  std::cout << visible(result.dump(-1, ' ', false, json_object::error_handler_t::replace)) << '\n';
 }
 
 std::ostream& labelled(const char* label) {
   return std::cout << std::left << std::setw(17) << label;
 }
 
-/// A wide table can have a note for each column. The last few, which are on the run, are kept too.
-std::vector<std::string> abridged(std::vector<std::string> notes) {
-  constexpr std::ptrdiff_t head = 16, tail = 3;
-  if (std::ssize(notes) <= head + tail + 1) return notes;
-  const std::string gap =
-      "... and " + std::to_string(std::ssize(notes) - head - tail) + " more ...";
-  notes.insert(notes.erase(notes.begin() + head, notes.end() - tail), gap);
-  return notes;
+/// "outcome, with the classes a, b", and then "18 of numbers, 1 of dates".
+void print_columns(const kbcc::encoding& columns) {
+  constexpr std::size_t most_named = 10;
+  labelled(columns.targets.size() == 1 ? "Target:" : "Targets:")
+      << (columns.has_header ? "" : "column ") << listed(target_names(columns));
+  if (columns.classes.empty())
+    std::cout << (columns.targets.size() == 1 ? ", a number\n" : ", numbers\n");
+  else
+    std::cout << ", with the classes " << listed(columns.classes, most_named) << '\n';
+
+  using enum kbcc::column_kind;
+  std::vector<std::string> counts;
+  for (const auto& [kind, name] :
+       {std::pair{number, "numbers"}, {date, "dates"}, {category, "categories"}, {code, "codes"}})
+    if (const auto count = std::ranges::count(columns.inputs, kind, &kbcc::input_column::kind))
+      counts.push_back(std::to_string(count) + " of " + name);
+  labelled("Input columns:") << listed(counts) << '\n';
 }
 
 void print_scores(const char* label, const kbcc::evaluation& scores) {
@@ -95,27 +122,7 @@ void print_scores(const char* label, const kbcc::evaluation& scores) {
   std::cout << " (" << scores.rows << (scores.rows == 1 ? " row)\n" : " rows)\n");
   if (scores.targets.size() < 2) return;
   for (const kbcc::target_scores& each : scores.targets)
-    labelled("") << each.name << ": RMSE " << each.rmse << ", R^2 " << each.r2 << '\n';
-}
-
-void print_confusion(const kbcc::evaluation& scores) {
-  std::vector<std::string> names = scores.classes;
-  if (std::ranges::max(scores.confusion.back()) > 0) names.emplace_back("(other)");
-  const auto widest = static_cast<int>(std::ranges::max(names, {}, &std::string::size).size());
-  std::vector<int> widths;
-  std::cout << "\nTrue class down, predicted class across:\n"
-            << std::right << std::setw(widest) << "";
-  for (std::size_t k = 0; k < scores.classes.size(); ++k) {
-    std::size_t width = names[k].size();
-    for (const auto& row : scores.confusion) width = std::max(width, std::to_string(row[k]).size());
-    std::cout << std::setw(widths.emplace_back(static_cast<int>(width) + 1)) << names[k];
-  }
-  for (std::size_t truth = 0; truth < names.size(); ++truth) {
-    std::cout << '\n' << std::setw(widest) << names[truth];
-    for (std::size_t k = 0; k < widths.size(); ++k)
-      std::cout << std::setw(widths[k]) << scores.confusion[truth][k];
-  }
-  std::cout << '\n';
+    labelled("") << visible(each.name) << ": RMSE " << each.rmse << ", R^2 " << each.r2 << '\n';
 }
 
 /// "parity4, 3 x sigmoid, 32 smooth_relu units".
@@ -129,18 +136,15 @@ void print_recruits(const std::vector<kbcc::recruit>& recruits) {
     std::cout << (first > 0 ? ", " : "");
     if (end - first > 1) std::cout << end - first << " x ";
     if (!kind.is_source && kind.outputs > 1) std::cout << "a block of " << kind.outputs << ' ';
-    std::cout << kind.name;
+    std::cout << visible(kind.name);
   }
   std::cout << '\n';
 }
 
 void print_path(const scored_path& scored) {
   const kbcc::shrinkage<>& found = scored.found;
-  if (!found.unused_inputs.empty()) {
-    labelled("Unused inputs:");
-    for (const std::string& name : found.unused_inputs)
-      std::cout << name << (&name == &found.unused_inputs.back() ? "\n" : ", ");
-  }
+  if (!found.unused_inputs.empty())
+    labelled("Unused inputs:") << listed(found.unused_inputs, found.unused_inputs.size()) << '\n';
   if (!scored.listed) return;
   const bool classifies = !found.path.front().model.classes().empty();
   std::cout << "\n  Units  Weights" << (found.error_limit ? "  Held-out error" : "  Training error")
@@ -168,13 +172,16 @@ void print(const training_outcome& outcome, bool json) {
   if (json) return print_json(as_json(outcome));
   const kbcc::fit_summary& summary = outcome.model.summary();
   const kbcc::network<>& net = outcome.model.network();
-  for (const std::string& note : abridged(summary.notes)) labelled("Note:") << note << '\n';
+  print_columns(outcome.model.encoding());
+  for (const std::string& line : note_lines(as_notes(summary.notes)))
+    labelled("Note:") << line << '\n';
   labelled("Stopped:") << to_string(summary.reason) << ", after " << summary.epochs()
                        << " epochs and " << std::setprecision(2) << summary.seconds << " s\n";
   labelled("Hidden units:") << net.hidden_units() << " (" << net.weight_count() << " weights)\n";
   if (!summary.recruits.empty()) print_recruits(summary.recruits);
   for (const kbcc::source_report& each : summary.sources) {
-    labelled("Source:") << each.name << (each.recruited ? " was recruited" : " was not recruited");
+    labelled("Source:") << visible(each.name)
+                        << (each.recruited ? " was recruited" : " was not recruited");
     if (each.gain)
       std::cout << "; it " << (*each.gain < 0 ? "raised" : "cut") << " the held-out error by "
                 << std::lround(100 * std::abs(*each.gain)) << '%';
@@ -190,10 +197,6 @@ void print(const kbcc::evaluation& scores, bool json) {
   if (json) return print_json(as_json(scores));
   print_scores("Test rows:", scores);
   if (scores.task == kbcc::task::classify) print_confusion(scores);
-}
-
-void print_notes(const std::vector<std::string>& notes) {
-  for (const std::string& note : abridged(notes)) std::cerr << "kbcc: " << note << '\n';
 }
 
 }  // namespace cli

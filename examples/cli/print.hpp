@@ -28,7 +28,5 @@ struct training_outcome {
 
 void print(const training_outcome& outcome, bool json);
 void print(const kbcc::evaluation& scores, bool json);
-/// To standard error, so that they never mix with results.
-void print_notes(const std::vector<std::string>& notes);
 
 }  // namespace cli

@@ -8,12 +8,13 @@
 #include <kbcc/io/html.hpp>
 
 #include "files.hpp"
+#include "table_flags.hpp"
 
 namespace cli {
 namespace {
 
 std::string file_name(const std::string& path) {
-  return std::filesystem::path(path).filename().string();
+  return std::filesystem::path(table_name(path)).filename().string();
 }
 
 }  // namespace
@@ -36,8 +37,9 @@ void write_reports(const train_call& call, const training_outcome& outcome,
 }
 
 void export_report(const kbcc::model<>& model, const export_call& call) {
-  const auto rows = call.test.empty() ? std::nullopt : std::optional(read_table(call.test));
-  kbcc::save_report(model, call.output,
+  std::optional<kbcc::table> rows;
+  if (!call.test.empty()) rows = read_table(call.test, call.table, model.encoding());
+  kbcc::save_report(with_table_flags(model, call.table), call.output,
                     {.title = file_name(call.model), .test = rows ? &*rows : nullptr});
 }
 

@@ -1,34 +1,33 @@
 #include <algorithm>
-#include <charconv>
 #include <filesystem>
 #include <set>
 #include <thread>
 #include <utility>
 
+#include <kbcc/io/read_table.hpp>
 #include <kbcc/kbcc.hpp>
 #include <kbcc/network/named_unit.hpp>
 
+#include "blas.hpp"
 #include "commands.hpp"
 #include "files.hpp"
 #include "minimal.hpp"
+#include "notes.hpp"
 #include "print.hpp"
 #include "reports.hpp"
+#include "table_flags.hpp"
 #include "terminal.hpp"
 
 namespace cli {
 namespace {
 
-std::optional<std::size_t> as_count(std::string_view text) {
-  std::size_t count = 0;
-  const auto read = std::from_chars(text.data(), text.data() + text.size(), count);
-  if (read.ec != std::errc{} || read.ptr != text.data() + text.size()) return std::nullopt;
-  return count;
-}
+using kbcc::detail::whole_number_in;
 
 /// "NAME:COUNT", or a name alone.
 std::pair<std::string, std::size_t> counted(const std::string& text, std::size_t usual) {
   const std::size_t colon = text.rfind(':');
-  const auto count = colon == std::string::npos ? std::nullopt : as_count(text.substr(colon + 1));
+  const auto count =
+      colon == std::string::npos ? std::nullopt : whole_number_in(text.substr(colon + 1));
   return count ? std::pair{text.substr(0, colon), *count} : std::pair{text, usual};
 }
 
@@ -58,9 +57,6 @@ kbcc::fit_options<> settings_for(const train_call& call) {
       .method = call.method == "cascade" ? kbcc::method::cascade : kbcc::method::backprop,
       .paper = call.paper,
       .exact = call.exact,
-      .targets = call.targets,
-      .ignore = call.ignore,
-      .weight_column = call.weights,
       .direct = call.direct,
       .max_recruits = call.max_recruits,
       .max_units = call.max_units,
@@ -72,11 +68,10 @@ kbcc::fit_options<> settings_for(const train_call& call) {
       .seed = call.seed,
       .execution = {.threads =
                         call.threads.value_or(std::max(1U, std::thread::hardware_concurrency()))}};
-  if (!call.task.empty())
-    options.task = call.task == "classify" ? kbcc::task::classify : kbcc::task::regress;
+  kbcc::copy_column_options(call.table.columns, options);
   if (!call.bias.empty()) options.bias = named_bias(call.bias, kbcc::bias::any{});
   if (!call.batch.empty()) {
-    options.batch = call.batch == "all" ? kbcc::all_rows : as_count(call.batch);
+    options.batch = call.batch == "all" ? kbcc::all_rows : whole_number_in(call.batch);
     if (!options.batch)
       throw wrong_call("--batch takes a number of rows or 'all', not '" + call.batch + "'");
   }
@@ -93,8 +88,9 @@ kbcc::fit_options<> settings_for(const train_call& call) {
   judge_call([&] {
     trial.validate();
     if (call.method == "minimal") minimal_options(call.minimal, trial).validate();
-    options.execution = options.execution.started();
   });
+  options.execution.threads = reserve_blas_memory(options.execution.threads);
+  judge_call([&] { options.execution = options.execution.started(); });
   return options;
 }
 
@@ -117,43 +113,50 @@ void check_outputs(const train_call& call) {
   }
 }
 
-void read_files_into(kbcc::fit_options<>& options, const train_call& call,
-                     const kbcc::table& rows) {
+void load_models_into(kbcc::fit_options<>& options, const train_call& call,
+                      const kbcc::table& rows) {
   for (const std::string& source : call.sources) {
     const auto [path, copies] = source_entry(source);
     options.sources.emplace_back(std::filesystem::path(path).stem().string(), load_model(path),
                                  copies);
   }
-  if (!call.validation.empty()) options.validation = read_table(call.validation);
-  if (!call.from.empty()) options.from = load_model(call.from, rows);
+  if (!call.from.empty()) options.from = suited_to(rows, load_model(call.from));
   // A FANN network knows no table. Taking its 0s and 1s for a new task would discard its outputs.
   if (options.from && options.from->encoding().columns.empty() && !options.task)
     options.task = options.from->encoding().task();
 }
 
-/// Refuses now what would otherwise fail only after training.
-void check_scoring(const train_call& call, const kbcc::fit_options<>& options,
-                   const kbcc::table& rows, const std::optional<kbcc::table>& test_rows) {
-  if (!call.folds && !test_rows) return;
+/// Reads the validation and test rows as the model will, and refuses now what would otherwise fail
+/// only after training.
+std::optional<kbcc::table> read_other_rows(const train_call& call, kbcc::fit_options<>& options,
+                                           const kbcc::table& rows) {
+  if (!call.folds && call.test.empty() && call.validation.empty()) return {};
   const kbcc::fit_preview ahead = kbcc::preview(
       rows,
       call.method == "minimal" ? minimal_options(call.minimal, options).for_training() : options);
   if (call.folds > ahead.rows)
     throw std::runtime_error("--folds " + std::to_string(*call.folds) + " is more than the " +
-                             std::to_string(ahead.rows) + " usable rows of " + call.data);
-  if (test_rows) static_cast<void>(kbcc::encode(ahead.encoding, *test_rows));
+                             std::to_string(ahead.rows) + " usable rows of " + rows.origin().name);
+  const auto read = [&](const std::string& path) -> std::optional<kbcc::table> {
+    if (path.empty()) return {};
+    kbcc::table other = read_table(path, call.table, ahead.encoding);
+    static_cast<void>(kbcc::encode(ahead.encoding, other));
+    return other;
+  };
+  options.validation = read(call.validation);
+  return read(call.test);
 }
 
 }  // namespace
 
 void train(const train_call& call) {
   check_minimal_flags(call);
+  check_table_flags(call.table, {call.data, call.test, call.validation});
   kbcc::fit_options<> options = settings_for(call);
   check_outputs(call);
-  const kbcc::table rows = read_table(call.data);
-  read_files_into(options, call, rows);
-  const auto test_rows = call.test.empty() ? std::nullopt : std::optional(read_table(call.test));
-  check_scoring(call, options, rows, test_rows);
+  const kbcc::table rows = read_table(call.data, call.table);
+  load_models_into(options, call, rows);
+  const std::optional<kbcc::table> test_rows = read_other_rows(call, options, rows);
 
   std::optional<terminal> screen(std::in_place);
   kbcc::history<> run;
@@ -174,7 +177,7 @@ void train(const train_call& call) {
 
   if (test_rows) {
     outcome.test = kbcc::evaluate(model, *test_rows);
-    print_notes(outcome.test->notes);
+    print_notes(as_notes(outcome.test->notes));
   }
   if (shrunk) outcome.shrinking = score_path(call.minimal, shrunk->shrinkage(), test_rows);
   print(outcome, call.json);

@@ -8,6 +8,7 @@
 #include <string>
 #include <thread>
 
+#include "../cli/number_flags.hpp"
 #include "biases.hpp"
 #include "compositions.hpp"
 #include "speech.hpp"
@@ -48,8 +49,10 @@ int main(int argc, char** argv) {
   CLI::App app("Replicates Rivest and Shultz, Hanson and Pratt, and Fahlman and Lebiere");
   app.option_defaults()->always_capture_default()->take_last();
   app.add_option("-o,--output", folder, "The folder for the page, figures and raw numbers");
-  app.add_option("--seed", seed, "Decides every run");
-  app.add_option("--threads", threads, "Changes no result")->check(CLI::Range(1, 1024));
+  app.add_option("--seed", seed, "Decides every run")->transform(cli::whole_number());
+  app.add_option("--threads", threads, "Changes no result")
+      ->transform(cli::whole_number())
+      ->check(CLI::Range(1, 1024));
   app.add_option("--cepstra", cepstra, "The table from scripts/make-cepstra")
       ->check(CLI::ExistingFile);
   app.add_flag("--quick", quick, "A few runs of everything");

@@ -5,7 +5,8 @@ KBCC_ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 KBCC_BUILD_DIR=${KBCC_BUILD_DIR:-$KBCC_ROOT/build}
 KBCC_JOBS=${KBCC_JOBS:-$(getconf _NPROCESSORS_ONLN)}
 KBCC_PACKAGES=(g++ cmake make libxtensor-dev libxtensor-blas-dev libopenblas-dev
-  nlohmann-json3-dev libprotozero-dev libcli11-dev libboost-math-dev doctest-dev libfann-dev)
+  nlohmann-json3-dev libprotozero-dev libcli11-dev libboost-math-dev doctest-dev libfann-dev
+  zlib1g-dev)
 
 # kbcc_install PACKAGE...: on a system with apt, installs those that are missing.
 kbcc_install() {

@@ -13,7 +13,7 @@ grep -q green notes.txt || fail "the unseen category went unreported"
 prints '^\{"accuracy":' test shapes.json shapes.csv --json
 holds accuracy '> 0.95'
 prints 'small +0 +[01] +4[45]' test shapes.json shapes.csv
-prints 'colour \{blue, red\}' inspect shapes.json
+prints 'colour +category \{blue, red\}' inspect shapes.json
 refuses 1 'kind' test shapes.json new.csv
 
 # A large offset with a small spread keeps its digits.
