@@ -16,5 +16,8 @@ constexpr std::size_t weights = std::size_t{1} << 28;
 /// must hold a sparse layer's absent weights.
 constexpr std::size_t expanded_blocks = std::size_t{1} << 15;
 constexpr std::size_t expanded_weights = std::size_t{1} << 21;
+/// Of one input column, and of a target.
+constexpr std::size_t categories = 1'000'000;
+constexpr std::size_t classes = 10'000;
 
 }  // namespace kbcc::limits

@@ -30,5 +30,11 @@ bool is_finite(const Real& value) {
   return (bits & exponent_mask<Real>) != exponent_mask<Real>;
 }
 
+template <real Real>
+bool is_nan(const Real& value) {
+  const volatile auto bits = std::bit_cast<bits_of<Real>>(value);
+  return (bits & std::numeric_limits<bits_of<Real>>::max()) > exponent_mask<Real>;
+}
+
 }  // namespace detail
 }  // namespace kbcc

@@ -31,9 +31,9 @@ numbers inputs_for(const std::string& training, const std::string& text) {
   return flat(kbcc::encode_inputs<double>(how, parse_table(text)).data.inputs);
 }
 
-bool says(const texts& notes, std::string_view words) {
-  for (const std::string& note : notes)
-    if (note.find(words) != std::string::npos) return true;
+bool says(const std::vector<kbcc::note>& notes, std::string_view words) {
+  for (const kbcc::note& note : notes)
+    if (to_string(note).find(words) != std::string::npos) return true;
   return false;
 }
 
@@ -58,7 +58,7 @@ kbcc::inferred_encoding with_column(const std::string& name, Cell cell) {
 
 TEST_CASE("a table becomes standardised numbers, categories and classes") {
   const auto data = parse_table(pets + "5,100,green,\n");
-  const auto [how, notes, wild_rows] = infer_encoding(data);
+  const auto [how, notes] = infer_encoding(data);
   CHECK(how.classes == texts{"cat", "dog"});
   CHECK(says(notes, "Left out column 'id'"));
   CHECK(says(notes, "1 row without a target (line 6)"));
@@ -190,117 +190,4 @@ TEST_SUITE("data") {
       CHECK(how.classes.size() == e.classes);
     }
   }
-}
-
-namespace {
-
-/// 400 rows of x and y, from the row's index and a standard normal number.
-template <std::invocable<int, double> X, std::invocable<int, double> Y>
-kbcc::inferred_encoding wild_table(X x_of, Y y_of) {
-  kbcc::random_generator random(1);
-  numbers x, y;
-  for (int i = 0; i < 400; ++i) {
-    const double z = random.normal();
-    x.push_back(x_of(i, z));
-    y.push_back(y_of(i, z));
-  }
-  return infer_encoding(kbcc::table().add_column("x", x).add_column("y", y));
-}
-const auto normal = [](int /*row*/, double z) { return z; };
-template <std::invocable<int, double> X>
-kbcc::input_column wild_input(X x_of) {
-  return wild_table(x_of, normal).encoding.inputs[0];
-}
-
-}  // namespace
-
-TEST_CASE("codes and slips do not set an input's scale") {
-  for (const int every : {3, 10, 50, 400})
-    for (const double code : {-9999.0, 999999.0, -3.4e38}) {
-      const auto input = wild_input([&](int i, double z) { return i % every == 0 ? code : z; });
-      CHECK(input.bounds);
-      CHECK(std::abs(input.scale.spread - 1) < 0.15);
-    }
-  CHECK(wild_input([](int i, double /*z*/) { return i % 9 == 0 ? 999 : i % 2; }).scale.spread < 1);
-  const auto slips =
-      wild_table([](int i, double z) { return (i < 3 ? 100 : 1) * (z + 9); }, normal);
-  CHECK(slips.wild_rows == std::vector<std::size_t>{0, 1, 2});
-  CHECK(says(slips.notes, "3 rows with a value far beyond the rest of column 'x'"));
-}
-
-TEST_CASE("sparse and two-humped columns, and tails, get no bounds") {
-  CHECK(!wild_input(normal).bounds);
-  for (const int every : {2, 5, 20, 100, 400}) {
-    CHECK(!wild_input([&](int i, double z) { return i % every == 0 ? z : 0; }).bounds);
-    CHECK(!wild_input([&](int i, double z) { return i % every == 0 ? 500 + z : 0; }).bounds);
-  }
-  CHECK(!wild_input([](int i, double z) { return z + (i % 5 == 0 ? 1000 : 0); }).bounds);
-  CHECK(!wild_input([](int i, double z) { return z + (i % 10 == 0 ? 1000 : 0); }).bounds);
-  CHECK(!wild_input([](int /*i*/, double z) { return std::exp(2 * z); }).bounds);
-  const auto tiers = [](int i, double z) { return i % 20 == 0 ? 999 : 10 + z; };
-  CHECK(!wild_table(tiers, tiers).encoding.inputs[0].bounds);
-  const auto giant = [](int i, double z) { return i == 0 ? 5000 : z; };
-  CHECK(wild_table(giant, giant).wild_rows.empty());
-  const auto tail = [](int /*i*/, double z) { return std::exp(3 * z); };
-  const auto line = wild_table(tail, tail);
-  CHECK(!line.encoding.inputs[0].bounds);
-  CHECK(line.wild_rows.empty());
-}
-
-TEST_CASE("a target loses its codes and a lone slip, but not its rare large values") {
-  const auto coded = wild_table(normal, [](int i, double z) { return i % 10 == 0 ? -999 : z; });
-  CHECK(coded.wild_rows.size() == 40);
-  CHECK(coded.encoding.targets[0].scale.spread < 1.2);
-  CHECK(wild_table(normal, [](int i, double z) {
-          return z + (i < 1 ? 5000 : 0);
-        }).wild_rows.size() == 1);
-  CHECK(
-      wild_table(normal, [](int i, double z) { return z + (i < 4 ? 5000 : 0); }).wild_rows.empty());
-}
-
-TEST_CASE("a far target that an input predicts is kept, unless it can only be a code") {
-  const auto dropped = [](double far, double from) {
-    return wild_table(normal, [=](int /*i*/, double z) { return z > from ? far : z; })
-        .wild_rows.size();
-  };
-  for (const double far : {99.99, 999.0, 5000.0})
-    for (const double from : {0.6, 2.1}) CHECK(dropped(far, from) == 0);
-  CHECK(dropped(-9999, 0.6) > 80);
-  CHECK(wild_table(normal, [](int i, double z) {
-          return i % 10 == 0 ? 999 : z;
-        }).wild_rows.size() == 40);
-}
-
-TEST_CASE("codes are found beside a real tail, and beside other codes") {
-  const auto tail = [](int /*i*/, double z) { return std::exp(2 * z); };
-  const auto beside =
-      wild_table([&](int i, double z) { return i < 12 ? -999999 : tail(i, z); }, tail).encoding;
-  REQUIRE(beside.inputs[0].bounds);
-  CHECK(beside.inputs[0].bounds.value_or(kbcc::interval{}).contains(100));
-  CHECK(beside.inputs[0].scale.spread < 100);
-  const auto survey = [](int i, double /*z*/) { return i < 30 ? -9999 : i < 90 ? -8888 : i % 5; };
-  CHECK(wild_input(survey).scale.spread < 2);
-}
-
-TEST_CASE("values beyond the bounds are drawn in alike in a table, a tile and a row") {
-  const kbcc::encoding how{
-      .inputs = {{.name = "1", .scale = {10, 2}, .bounds = kbcc::interval{8, 14}}},
-      .targets = {{"2"}}};
-  const numbers raw{9, 14, 16, -9992, 1e308};
-  const numbers wanted{-0.5, 2, 2 + std::log(1 + std::log(2.0)),
-                       -1 - std::log(1 + std::log(5001.0)), 2 + std::log(1 + std::log(1e30))};
-  const numbers of_table =
-      flat(kbcc::encode_inputs<double>(how, kbcc::make_table(raw)).data.inputs);
-  kbcc::detail::tile_buffer<double> memory(1, raw.size());
-  const auto of_tile = memory.view(raw.size());
-  kbcc::detail::number_encoder(how).write_tile(how, raw.data(), of_tile, 0);
-  double of_row = 0;
-  const auto one = [&](double x) { kbcc::encode_row<double, double>(how, {&x, 1}, {&of_row, 1}); };
-  for (std::size_t r = 0; r < raw.size(); ++r) {
-    one(raw[r]);
-    CHECK(of_row == doctest::Approx(wanted[r]));
-    CHECK(of_table[r] == of_row);
-    CHECK(of_tile(r, 0) == of_row);
-  }
-  check_error([&] { one(std::numeric_limits<double>::infinity()); }, {"infinity"});
 }

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <concepts>
 #include <cstddef>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include <kbcc/network/model.hpp>
@@ -17,7 +19,8 @@ struct target_scores {
   double r2 = 0;
 };
 
-/// How a model does on rows with known targets. Every row counts alike.
+/// How a model does on rows with known targets. Every row counts alike, and a blank among
+/// several targets is skipped.
 struct evaluation {
   kbcc::task task = kbcc::task::regress;
   std::size_t rows = 0;
@@ -32,7 +35,7 @@ struct evaluation {
   double r2 = 0;    // the mean of the targets' own
   std::vector<target_scores> targets{};
 
-  std::vector<std::string> notes{};
+  std::vector<note> notes{};
 };
 
 namespace detail {
@@ -41,58 +44,78 @@ namespace detail {
 class evaluator {
  public:
   /// `names` has every class that any of the models knows.
-  explicit evaluator(const encoding& names) : names_(names) {
+  explicit evaluator(const encoding& names) {
     result_.task = names.task();
     result_.classes = names.classes;
     if (names.classes.empty())
       for (const target_column& column : names.targets) result_.targets.push_back({column.name});
-    else
-      result_.confusion.assign(names.classes.size() + 1,
-                               std::vector<std::size_t>(names.classes.size()));
     spreads_.resize(result_.targets.size());
   }
 
+  /// With `strict`, it is an error if no label is one of the classes.
   template <real Real>
-  void add(const model<Real>& trained, const table& given) {
-    encoding how = trained.encoding();
-    how.classes = names_.classes;
+  void add(const model<Real>& trained, const table& given, bool strict = false) {
+    const encoding& how = trained.encoding();
     const matched_table matched(how, given, true);
-    target_rows truth(how, matched.data, matched.columns);
-    input_encoder encoder(how, matched.data, matched.columns);
-    const std::size_t width = how.network_inputs(), step = (1U << 18) / (width + 1) + 64;
-    const index_list shared = shared_classes(trained.classes());
+    const encoding targets{.targets = how.targets, .classes = result_.classes};
+    const target_rows truth(
+        targets, matched.data,
+        {matched.columns.begin() + std::ssize(how.inputs), matched.columns.end()});
+    if (strict) truth.require_a_known_class();
+    table_encoder encoder = trained.make_encoder();
+    encoder.start(matched.data, matched.columns);
+    add(trained, truth,
+        [&](std::span<const std::size_t> rows, Real* out) { encoder.write(rows, out); });
+    const note_list notes = encoder.notes();
+    result_.notes.insert(result_.notes.end(), notes.begin(), notes.end());
+  }
+
+  /// `write` gives the network's inputs for some of the table's rows. They pass a piece at a time,
+  /// so that memory does not grow as rows times classes.
+  template <real Real, std::invocable<std::span<const std::size_t>, Real*> Write>
+  void add(const model<Real>& trained, const target_rows& truth, const Write& write) {
+    constexpr std::size_t numbers_at_once = 1 << 18, fewest_rows = 64;
+    const std::size_t width = trained.network().inputs(), classes = trained.classes().size();
+    const std::size_t step = numbers_at_once / (width + classes) + fewest_rows;
+    share_classes(trained.classes());
+    std::vector<cell_reader> readers;
+    for (std::size_t o = 0; o < spreads_.size(); ++o) readers.push_back(truth.reader_of(o));
     xt::xtensor<Real, 2> inputs;
     for (std::size_t first = 0; first < truth.rows.size(); first += step) {
       const std::size_t count = std::min(step, truth.rows.size() - first);
       inputs.resize({count, width});
-      encoder.write(std::span(truth.rows).subspan(first, count), inputs.data());
+      write(std::span(truth.rows).subspan(first, count), inputs.data());
       const auto answers = trained.answer_encoded(
-          inputs, how.classes.empty() ? answer_kind::prediction : answer_kind::probabilities);
-      for (std::size_t r = 0; r < count; ++r) add_row(truth, first + r, &answers(r, 0), shared);
+          inputs, classes == 0 ? answer_kind::prediction : answer_kind::probabilities);
+      for (std::size_t r = 0; r < count; ++r) {
+        if (classes > 0) add_class(truth.class_of[first + r], {&answers(r, 0), classes});
+        for (std::size_t o = 0; o < readers.size(); ++o)
+          if (const cell_value cell = readers[o](truth.rows[first + r]);
+              cell.state == cell_state::known)
+            spreads_[o].add(cell.value, answers(r, o));
+      }
     }
-    encoder.add_notes(truth.notes);
-    result_.notes.insert(result_.notes.end(), truth.notes.begin(), truth.notes.end());
-  }
-
-  /// `answers` has the predictions or the probabilities for every row of the table.
-  void add(const target_rows& truth, const xt::xtensor<double, 2>& answers) {
-    const index_list shared = shared_classes(truth.how.classes);
-    for (std::size_t r = 0; r < truth.rows.size(); ++r)
-      add_row(truth, r, &answers(truth.rows[r], 0), shared);
+    result_.rows += truth.rows.size();
     result_.notes.insert(result_.notes.end(), truth.notes.begin(), truth.notes.end());
   }
 
   [[nodiscard]] evaluation result() const {
     evaluation done = result_;
-    const auto rows = static_cast<double>(done.rows);
-    done.accuracy /= rows;
-    done.log_loss /= rows;
-    const auto count = static_cast<double>(spreads_.size());
+    done.accuracy /= static_cast<double>(done.rows);
+    done.log_loss /= static_cast<double>(done.rows);
+    if (const std::size_t classes = done.classes.size(); classes > 0)
+      done.confusion.assign(classes + 1, std::vector<std::size_t>(classes));
+    for (const auto& [actual, predicted] : outcomes_) ++done.confusion[actual].at(predicted);
+
+    // A target that no row has keeps scores of 0, and does not count.
+    const auto count = static_cast<double>(
+        std::ranges::count_if(spreads_, [](const spread& of) { return of.count > 0; }));
     for (std::size_t o = 0; o < spreads_.size(); ++o) {
       const spread& of = spreads_[o];
-      done.targets[o].rmse = std::sqrt(of.error / rows);
+      if (of.count == 0) continue;
+      done.targets[o].rmse = std::sqrt(of.error / of.count);
       done.targets[o].r2 = of.scatter > 0 ? 1 - of.error / of.scatter : of.error == 0 ? 1 : 0;
-      done.rmse += of.error / rows / count;
+      done.rmse += of.error / of.count / count;
       done.r2 += done.targets[o].r2 / count;
     }
     done.rmse = std::sqrt(done.rmse);
@@ -102,52 +125,48 @@ class evaluator {
  private:
   /// Welford's running scatter, and the squared error.
   struct spread {
-    double mean = 0, scatter = 0, error = 0;
-    void add(double truth, double predicted, std::size_t count) {
+    double count = 0, mean = 0, scatter = 0, error = 0;
+    void add(double truth, double predicted) {
       const double step = truth - mean;
-      mean += step / static_cast<double>(count);
+      mean += step / ++count;
       scatter += step * (truth - mean);
       error += (truth - predicted) * (truth - predicted);
     }
   };
 
-  /// The index in `names_` of each of a model's classes.
-  [[nodiscard]] index_list shared_classes(const std::vector<std::string>& classes) const {
-    index_list shared;
-    for (const std::string& label : classes)
-      shared.push_back(static_cast<std::size_t>(std::ranges::find(names_.classes, label) -
-                                                names_.classes.begin()));
-    return shared;
+  void share_classes(const std::vector<std::string>& classes) {
+    const lookup all(result_.classes, fold_label);
+    shared_.clear();
+    own_.assign(result_.classes.size() + 1, not_found);
+    for (const std::string& label : classes) {
+      shared_.push_back(all(label));
+      own_.at(shared_.back()) = shared_.size() - 1;
+    }
   }
 
-  void add_row(const target_rows& truth, std::size_t r, const double* answer,
-               const index_list& shared) {
-    ++result_.rows;
-    for (std::size_t o = 0; o < spreads_.size(); ++o)
-      spreads_[o].add(truth.data.number(truth.rows[r], truth.target_column(o)), answer[o],
-                      result_.rows);
-    if (result_.task == task::regress) return;
-    const std::size_t predicted =
-        shared[static_cast<std::size_t>(std::max_element(answer, answer + shared.size()) - answer)];
-    const std::size_t actual = truth.class_of[r];
-    const auto own = std::ranges::find(shared, actual);
-    ++result_.confusion[actual].at(predicted);
+  void add_class(std::size_t actual, std::span<const double> probabilities) {
+    const std::size_t predicted = shared_[static_cast<std::size_t>(
+        std::ranges::max_element(probabilities) - probabilities.begin())];
+    outcomes_.emplace_back(actual, predicted);
     result_.accuracy += actual == predicted ? 1 : 0;
     result_.log_loss -=
-        std::log(std::max(own == shared.end() ? 0 : answer[own - shared.begin()], 1e-15));
+        std::log(std::max(own_[actual] == not_found ? 0 : probabilities[own_[actual]], 1e-15));
   }
 
-  encoding names_;
   evaluation result_;
   std::vector<spread> spreads_;
+  std::vector<std::pair<std::size_t, std::size_t>>
+      outcomes_;             // each row's class, and its prediction
+  index_list shared_, own_;  // from the model's classes to those of all the models, and back
 };
 
 }  // namespace detail
 
+/// It is an error if no label is one of the model's classes.
 template <real Real>
 evaluation evaluate(const model<Real>& trained, const table& rows) {
   detail::evaluator sum(trained.encoding());
-  sum.add(trained, rows);
+  sum.add(trained, rows, true);
   return sum.result();
 }
 
@@ -155,13 +174,25 @@ template <real Real, number_matrix X, targets Y>
 evaluation evaluate(const model<Real>& trained, const X& x, const Y& y) {
   const encoding& how = trained.encoding();
   const table rows = detail::borrowed_table(x, y);
-  const auto answers = how.classes.empty() ? trained.predict(x) : trained.probabilities(x);
   // The columns go by position, whatever else the training table had.
-  encoding numbered = detail::plain_encoding(how.inputs.size(), how.targets.size());
-  numbered.classes = how.classes;
-  const detail::matched_table matched(numbered, rows, true);
+  const std::size_t given = rows.columns() - rows.origin().targets;
+  if (given != how.inputs.size() || rows.origin().targets != how.targets.size())
+    detail::fail("expected ", how.inputs.size(), " input columns and ", how.targets.size(),
+                 " of targets, got ", given, " and ", rows.origin().targets);
+  detail::require_rows(rows);
+  const encoding only_targets{.targets = how.targets, .classes = how.classes};
+  const detail::target_rows truth(only_targets, rows, rows.default_targets());
+  truth.require_a_known_class();
+  std::vector<double> raw(given);
+  const std::size_t width = how.network_inputs();
   detail::evaluator sum(how);
-  sum.add({numbered, rows, matched.columns}, answers);
+  sum.add(trained, truth, [&](std::span<const std::size_t> some, Real* out) {
+    for (std::size_t r = 0; r < some.size(); ++r) {
+      for (std::size_t c = 0; c < given; ++c) raw[c] = rows.cells(c).numbers[some[r]];
+      detail::at_row(some[r],
+                     [&] { encode_row<double, Real>(how, raw, {out + r * width, width}); });
+    }
+  });
   return sum.result();
 }
 

@@ -25,6 +25,9 @@ struct interval {
   [[nodiscard]] interval with(double value) const {
     return {value < low ? value : low, value > high ? value : high};
   }
+  [[nodiscard]] interval with(const interval& other) const {
+    return with(other.low).with(other.high);
+  }
   /// With so many times its own width added at each end.
   [[nodiscard]] interval widened(double widths) const {
     return {low - widths * (high - low), high + widths * (high - low)};
@@ -45,7 +48,8 @@ enum class date_number {
 };
 
 struct date_format {
-  date_order order = date_order::day_first;
+  /// Unknown if no training row needed it. A cell that could be two dates is then refused.
+  std::optional<date_order> order{};
   date_number numbers = date_number::none;
   bool operator==(const date_format&) const = default;
 };
@@ -87,14 +91,16 @@ struct input_column {
 
   std::vector<double> periods{};  // of a date's cycles, in seconds
   bool blank_flag = false;
-  std::vector<double> codes{};  // rising whole numbers, one for each of `categories`
+  std::vector<double> codes{};  // rising, one for each of `categories`
   /// `vector_width` numbers for each category, row after row, and a last row for unseen ones.
   std::size_t vector_width = 0;
   std::vector<float> vectors{};
 
   cell_format format{};
   std::optional<interval> range{};  // of the training rows, for notes on values far outside it
-  bool two_valued = false;          // a number that had at most two values in training
+  /// The first so many entries of each vector feed a source, so training must leave them alone.
+  std::size_t carried_width = 0;
+  bool two_valued = false;  // a number that had at most two values in training
 
   [[nodiscard]] column_kind kind() const {
     if (categories.empty()) return format.date ? column_kind::date : column_kind::number;

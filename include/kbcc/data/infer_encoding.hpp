@@ -1,15 +1,17 @@
 #pragma once
 
+#include <algorithm>
+#include <concepts>
 #include <cstddef>
+#include <iterator>
 #include <optional>
 #include <string>
-#include <string_view>
+#include <utility>
 #include <vector>
 
-#include <kbcc/data/detail/column_role.hpp>
-#include <kbcc/data/detail/infer_inputs.hpp>
-#include <kbcc/data/detail/notes.hpp>
-#include <kbcc/data/detail/wild_values.hpp>
+#include <kbcc/data/detail/column_uses.hpp>
+#include <kbcc/data/detail/infer_targets.hpp>
+#include <kbcc/data/detail/target_rows.hpp>
 #include <kbcc/data/encoding.hpp>
 #include <kbcc/data/schema.hpp>
 #include <kbcc/data/table.hpp>
@@ -18,122 +20,145 @@ namespace kbcc {
 
 struct inferred_encoding {
   kbcc::encoding encoding{};
-  std::vector<std::string> notes{};      // sentences for the user on what was decided
-  std::vector<std::size_t> wild_rows{};  // those not to train on, in rising order
+  std::vector<note> notes{};  // on the file, then on the target, then on each other column
 };
 
 // What runs once a column is marked cold, which makes it quicker to compile.
 namespace detail {
 
-[[gnu::cold]] inline void add_regression_target(const column_view& view, encoding& how) {
-  const column_profile& p = view.profile;
-  if (!view.cells().doubt.empty()) fail(view.cells().doubt);
-  if (view.cells().one_of > 0)
-    fail(view.data.origin().name, ": its one-of-n outputs are classes, not values for regression");
-  if (!p.texts.empty())
-    fail(view.data.place(p.texts.front().first_row, view.index),
-         ": regression needs a number as its target, got ", in_quotes(p.texts.front().label));
-  how.targets.push_back({.name = view.cells().name, .scale = standard_scaling(p.numbers)});
-}
+/// The steps of `infer_encoding`.
+class inference {
+ public:
+  inference(const table& data, const encoding_options& options)
+      : data_(data),
+        options_(options),
+        uses_(assign_columns(data, options)),
+        asked_(given_task(data, uses_, options.task)),
+        rows_(weighted_rows(data, options)),
+        how_{.has_header = data.has_header(), .separator = data.origin().separator},
+        notes_(data.origin().notes) {}
 
-[[gnu::cold]] inline void add_class_target(const column_view& view, bool asked, encoding& how,
-                                           note_list& notes) {
-  const column_profile& p = view.profile;
-  const std::string target = "the target, " + column_label(view.data, view.index) + ",";
-  how.targets.push_back({.name = view.cells().name});
-  if (view.cells().one_of > 0) {
-    for (std::size_t k = 1; k <= view.cells().one_of; ++k) how.classes.push_back(concat(k));
-    return;
-  }
-  if (!asked && !p.texts.empty()) {
-    if (holds_dates(view))
-      fail(view.data.origin().name, ": ", target, " holds dates; choose another target");
-    refuse_damaged_numbers(view);
-  }
-  const std::vector<level> levels = sorted_levels(view.numbers(max_categories), p.texts);
-  if (levels.size() > max_categories)
-    fail(view.data.origin().name, ": ", target, " has more than the limit of ", max_categories,
-         " classes; choose another target");
-  if (!asked && p.filled() > 50 && levels.size() * 2 > p.filled())
-    fail(view.data.origin().name, ": ", target, " has ", levels.size(), " different texts in ",
-         p.filled(), " rows; choose another target, or set the task to classify");
-  for (const level& value : levels) how.classes.push_back(value.label);
-  if (!asked && p.texts.empty())
-    notes.push_back(concat("Took ", target, " as ", levels.size(),
-                           " classes; set the task to regress to predict a number."));
-  if (levels.size() == 1)
-    notes.push_back(concat("Every row has the class ", in_quotes(levels[0].label), "."));
-  note_odd_levels(view, levels, notes);
-}
+  [[gnu::cold]] inferred_encoding run() && {
+    add_targets();
+    for (const std::size_t c : uses_.inputs)
+      attempt([&] { proposals_.push_back(propose_input(profile(c), uses_.roles[c], options_)); });
+    report_refusals();
+    keep_some_input();
+    const bool counter = set_aside_counter();
+    if (how_.classes.empty() && asked_ != task::regress)
+      choose_task(profile(uses_.targets[0]), asked_.has_value(), proposals_, how_, notes_);
+    if (counter && how_.classes.empty()) propose_again(proposals_[0], column_role::numbers);
+    find_codes();
 
-[[gnu::cold]] inline void infer_targets(const table& data, const index_list& targets,
-                                        const index_list& rows, std::optional<task> asked,
-                                        encoding& how, note_list& notes) {
-  if (targets.size() > 1 && asked == task::classify)
-    fail("classes need exactly one target column, got ", targets.size());
-  for (const std::size_t c : targets) {
-    const column_view view{data, c, rows};
-    const bool classes =
-        asked ? asked == task::classify
-              : targets.size() == 1 &&
-                    (view.cells().one_of > 0 || !view.profile.texts.empty() || holds_classes(view));
-    if (classes)
-      add_class_target(view, asked.has_value(), how, notes);
-    else
-      add_regression_target(view, how);
+    for (proposal& each : proposals_) {
+      std::ranges::move(each.inputs, std::back_inserter(how_.inputs));
+      std::ranges::move(each.notes, std::back_inserter(notes_));
+    }
+    for (std::size_t c = 0; c < data_.columns(); ++c) how_.columns.push_back(data_.name(c));
+    return {std::move(how_), std::move(notes_)};
   }
-}
 
-struct column_uses {
-  index_list targets{}, inputs{};
+ private:
+  [[nodiscard]] column_profile profile(std::size_t c) const {
+    return {data_, c, rows_, options_.missing};
+  }
+
+  /// Puts off a column's refusal, so that one run reports them all.
+  template <std::invocable Step>
+  void attempt(const Step& step) {
+    try {
+      step();
+    } catch (const error& refusal) {
+      refusals_.emplace_back(refusal.what());
+    }
+  }
+
+  [[gnu::cold]] void report_refusals() const {
+    if (refusals_.empty()) return;
+    if (refusals_.size() == 1) fail(refusals_[0]);
+    std::string all = concat(refusals_.size(), " columns cannot be read:");
+    for (const std::string& each : refusals_) all += "\n  " + each;
+    fail(all);
+  }
+
+  /// From here on, only the rows that have a target count.
+  [[gnu::cold]] void add_targets() {
+    for (const std::size_t c : uses_.targets) {
+      const bool finds_markers = options_.scale_inputs && uses_.roles[c] == column_role::unsaid;
+      attempt([&] { add_target(profile(c), asked_, finds_markers, how_, notes_); });
+    }
+    if (!refusals_.empty()) return;
+    target_rows chosen(how_, data_, uses_.targets, std::move(rows_));
+    rows_ = std::move(chosen.rows);
+    std::ranges::move(chosen.notes, std::back_inserter(notes_));
+  }
+
+  void propose_again(proposal& earlier, column_role role) const {
+    earlier = propose_input(profile(earlier.column), role, options_);
+  }
+
+  static bool is_used(const proposal& each) { return !each.inputs.empty(); }
+
+  /// With nothing else to learn from, x = 1, 2, 3 or a short list of names is the input.
+  [[gnu::cold]] void keep_some_input() {
+    constexpr std::size_t short_list = 50, longest_message = 400;
+    if (std::ranges::any_of(proposals_, is_used)) return;
+    std::string reasons;
+    for (proposal& each : proposals_) {
+      const note reason = each.notes.front();
+      if (reason.kind == note_kind::row_numbers) propose_again(each, column_role::numbers);
+      if (reason.kind == note_kind::identifiers && rows_.size() <= short_list)
+        propose_again(each, column_role::categories);
+      if (reasons.size() < longest_message) reasons += " " + to_string(reason);
+    }
+    if (std::ranges::none_of(proposals_, is_used))
+      fail(data_.origin().name, " has no column to use as an input.", reasons,
+           data_.columns() == 1 ? " Separate columns by commas, semicolons, tabs or spaces." : "");
+  }
+
+  /// In a file without names, a first column that counts would give sorted classes away.
+  [[gnu::cold]] bool set_aside_counter() {
+    constexpr std::size_t fewest_rows = 20;
+    proposal& first = proposals_.front();
+    if (data_.has_header() || data_.origin().lines.empty() || first.column != 0 ||
+        !first.may_be_code || std::ranges::count_if(proposals_, is_used) < 2)
+      return false;
+    const column_profile p = profile(0);
+    const std::vector<double> numbers = p.read(first.inputs[0].format).numbers;
+    if (numbers.size() < fewest_rows || !counts_rows(numbers) ||
+        group_values(numbers, numbers.size() - 1))
+      return false;
+    first = left_out(p, note_kind::row_numbers);
+    return true;
+  }
+
+  [[gnu::cold]] void find_codes() {
+    if (std::ranges::none_of(proposals_, &proposal::may_be_code)) return;
+    const std::vector<double> target =
+        signal_of(profile(uses_.targets[0]), how_.targets[0].format, how_.classes);
+    for (proposal& each : proposals_)
+      if (each.may_be_code) try_codes(profile(each.column), target, each);
+  }
+
+  const table& data_;
+  const encoding_options& options_;
+  column_uses uses_;
+  std::optional<task> asked_;
+  index_list rows_;
+  encoding how_;
+  note_list notes_;
+  std::vector<proposal> proposals_;
+  std::vector<std::string> refusals_;
 };
-
-[[gnu::cold]] inline column_uses assign_columns(const table& data,
-                                                const encoding_options& options) {
-  std::vector<std::string_view> use(data.columns());
-  const auto claim = [&](std::size_t c, std::string_view purpose) {
-    if (!use[c].empty() && (use[c] != purpose || purpose == "a target"))
-      fail(column_label(data, c), " cannot be both ", use[c], " and ", purpose);
-    use[c] = purpose;
-  };
-  column_uses result;
-  for (const std::string& name : options.ignore) claim(data.find(name), "ignored");
-  if (!options.weight_column.empty()) claim(data.find(options.weight_column), "the weight");
-  for (const std::string& name : options.targets) result.targets.push_back(data.find(name));
-  if (options.targets.empty()) {
-    for (const std::size_t c : data.default_targets())
-      if (use[c].empty()) result.targets.push_back(c);
-    for (std::size_t c = data.columns(); c > 0 && result.targets.empty(); --c)
-      if (use[c - 1].empty()) result.targets.push_back(c - 1);
-    if (result.targets.empty()) fail(data.origin().name, " has no column left to be the target");
-  }
-  for (const std::size_t c : result.targets) claim(c, "a target");
-  for (std::size_t c = 0; c < data.columns(); ++c)
-    if (use[c].empty()) result.inputs.push_back(c);
-  return result;
-}
 
 }  // namespace detail
 
-/// Decides from the rows that have a target how each column becomes plain numbers.
+/// Decides how each column becomes plain numbers, from the rows that have a target and a weight
+/// above 0. One error names every column that is refused.
 [[gnu::cold]] inline inferred_encoding infer_encoding(const table& data,
                                                       const encoding_options& options = {}) {
   detail::require_rows(data);
-  const auto [targets, inputs] = detail::assign_columns(data, options);
-  inferred_encoding result{.notes = detail::notes_of(data)};
-  auto& [how, notes, wild_rows] = result;
-  how.has_header = data.has_header();
-  for (std::size_t c = 0; c < data.columns(); ++c) how.columns.push_back(data.name(c));
-
-  const bool na_is_label = targets.size() == 1 && detail::has_na_code(data.cells(targets[0]));
-  const detail::index_list rows = detail::rows_with_targets(data, targets, na_is_label, notes);
-  detail::infer_targets(data, targets, rows, options.task, how, notes);
-  const detail::index_list suspects =
-      detail::infer_inputs(data, inputs, rows, options.scale_inputs, how, notes);
-  if (options.scale_inputs && options.tame_wild_values)
-    wild_rows =
-        detail::without_rows(rows, detail::wild_values(data, rows, how, notes).tame(suspects));
-  return result;
+  return detail::inference(data, options).run();
 }
 
 }  // namespace kbcc

@@ -44,13 +44,13 @@ enum class note_kind {
   joined_cases,
   rare_categories,
   na_as_label,
+  lone_label,
 
   // The target.
   numeric_classes,
   numeric_target,
   one_class,
   similar_classes,
-  lone_class,
   rows_without_target,
   blank_targets,
   new_outputs,
@@ -155,8 +155,8 @@ inline std::string option_and_flag(const char* name) {
     case unit:
       return concat("Took ", column, " as numbers with the unit ", example, ".");
     case stated_bounds:
-      return concat("Read ", counted("bound"), " in ", column, " as the number alone (", first,
-                    ").");
+      return concat("Read ", counted("bound"), " in ", column, " as numbers, such as ", example,
+                    " on ", place, " as ", other, ".");
     case missing_marker:
       return concat("Took ", said.example, " as missing in ", counted("cell"), " of ", column,
                     ", since it lies far from the rest; keep it with ", option_and_flag("numbers"),
@@ -195,7 +195,7 @@ inline std::string option_and_flag(const char* name) {
     case similar_classes:
       return concat("The classes ", example, " and ", in_quotes(other), " of ", column,
                     " differ only in letter case; spell them alike if they are one class.");
-    case lone_class:
+    case lone_label:
       return concat(example, " occurs only once in ", column, " (", place,
                     "); check its spelling.");
     case rows_without_target:

@@ -25,7 +25,6 @@ struct encoding_options {
   std::string weight_column{};
   std::optional<kbcc::task> task{};  // by default, the target's values decide
   bool scale_inputs = true;          // otherwise numbers are neither scaled nor bounded
-  bool tame_wild_values = true;
 
   std::vector<std::string> categories{};
   std::vector<std::string> numbers{};  // only numbers: no dates, codes or listed markers

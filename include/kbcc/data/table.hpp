@@ -58,7 +58,8 @@ class table {
   }
   /// Throws unless the cell is a number.
   [[nodiscard]] double number(std::size_t row, std::size_t column) const {
-    if (!cells(column).doubt.empty()) detail::fail(cells_[column].doubt);
+    if (!cells(column).doubt.empty() && cells_[column].doubtful_mark(row) != 0)
+      detail::fail(cells_[column].doubt);
     if (kind(row, column) != cell_kind::number)
       detail::fail(place(row, column), ": expected a number, got ",
                    detail::in_quotes(text(row, column)));
@@ -132,15 +133,14 @@ class table {
   [[nodiscard]] table select(std::span<const std::size_t> chosen) const {
     table result(origin_);
     result.origin_.lines.clear();
-    for (const std::size_t row : chosen)
+    result.origin_.weights.clear();
+    for (const std::size_t row : chosen) {
       if (!origin_.lines.empty()) result.origin_.lines.push_back(origin_.lines[checked(row)]);
+      if (!origin_.weights.empty()) result.origin_.weights.push_back(origin_.weights[checked(row)]);
+    }
     for (const detail::column& from : cells_) {
-      detail::column to{
-          .name = from.name, .words = from.words, .one_of = from.one_of, .doubt = from.doubt};
-      for (const std::size_t row : chosen) {
-        to.numbers.push_back(from.numbers[checked(row)]);
-        if (!from.codes.empty()) to.codes.push_back(from.code(row));
-      }
+      detail::column to = from.without_rows();
+      for (const std::size_t row : chosen) to.append(from, checked(row));
       result.add_cells(std::move(to));
     }
     return result;

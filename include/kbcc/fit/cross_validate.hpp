@@ -22,9 +22,7 @@ template <real Real = float>
 cross_validation cross_validate(const table& rows, std::size_t folds = 5,
                                 fit_options<Real> options = {}) {
   options.validate();
-  fit_options<Real> every_row = options;
-  every_row.exact = true;  // rows that `fit` sets aside are scored too
-  const detail::problem<Real> whole = detail::make_problem(rows, every_row);
+  const detail::problem<Real> whole = detail::make_problem(rows, options);
   if (folds < 2 || folds > whole.data.rows())
     detail::fail("folds must be from 2 to the ", whole.data.rows(), " rows, got ", folds);
   options.task = whole.how.task();
@@ -45,7 +43,9 @@ cross_validation cross_validate(const table& rows, std::size_t folds = 5,
     const fitted<Real> trained = fit<Real>(rows.select(training), options);
     const table unseen = rows.select(held);
     pooled.add(trained, unseen);
-    result.folds.push_back(evaluate(trained, unseen));
+    detail::evaluator alone(trained.encoding());  // a fold may hold only classes that it lacks
+    alone.add(trained, unseen);
+    result.folds.push_back(alone.result());
     result.summaries.push_back(trained.summary());
   }
   result.pooled = pooled.result();

@@ -101,7 +101,7 @@ fitted<Real> fit(const X& x, const Y& y, const fit_options<Real>& options) {
 /// Without options, only the default recipe is compiled.
 template <real Real = float>
 fitted<Real> fit(const table& rows) {
-  return detail::fit_by<Real>(detail::default_problem, detail::default_recipe, rows, {});
+  return detail::fit_by<Real>(detail::make_problem, detail::default_recipe, rows, {});
 }
 
 template <real Real = float, number_matrix X, targets Y>

@@ -4,9 +4,11 @@
 #include <array>
 #include <charconv>
 #include <cstddef>
+#include <limits>
 #include <string>
 #include <vector>
 
+#include <kbcc/data/detail/check_encoding.hpp>
 #include <kbcc/data/encoding.hpp>
 #include <kbcc/network/network.hpp>
 
@@ -24,28 +26,6 @@ inline encoding plain_encoding(std::size_t inputs, std::size_t outputs) {
   return plain;
 }
 
-/// Checks that an encoding is whole, and is that of a network of the given size.
-inline void check_encoding(const encoding& how, std::size_t inputs, std::size_t outputs) {
-  if (how.network_inputs() != inputs || how.network_outputs() != outputs)
-    fail("the columns call for a network of ", how.network_inputs(), " inputs and ",
-         how.network_outputs(), " outputs, but it has ", inputs, " and ", outputs);
-  if (!how.classes.empty() && how.targets.size() != 1)
-    fail("classes belong to one target column, but there are ", how.targets.size());
-  const auto check_scale = [](const std::string& name, const scaling& scale) {
-    if (!is_finite(scale.centre) || !is_finite(scale.spread) || scale.spread == 0)
-      fail("column '", name, "' has a centre of ", scale.centre, " and a spread of ", scale.spread);
-  };
-  for (const input_column& column : how.inputs) {
-    check_scale(column.name, column.scale);
-    if (const auto& bounds = column.bounds;
-        bounds && (!is_finite(bounds->high - bounds->low) || bounds->low > bounds->high ||
-                   column.scale.spread < 0 || !column.categories.empty()))
-      fail("column '", column.name, "' has bounds, which must be in order, and need numbers ",
-           "with a spread above 0");
-  }
-  for (const target_column& column : how.targets) check_scale(column.name, column.scale);
-}
-
 /// Turns a network's outputs into the user's values.
 class decoder {
  public:
@@ -53,7 +33,10 @@ class decoder {
   decoder(const encoding& how, const network<Real>& net)
       : range_(net.output_block().function().range()) {
     check_encoding(how, net.inputs(), net.outputs());
-    for (const target_column& column : how.targets) scales_.push_back(column.scale);
+    for (const target_column& column : how.targets) {
+      scales_.push_back(column.scale);
+      floors_.push_back(column.never_negative ? 0 : std::numeric_limits<double>::lowest());
+    }
     bool numbers = true;
     for (const std::string& label : how.classes) {
       const char* const end = label.data() + label.size();
@@ -81,7 +64,7 @@ class decoder {
     for (std::size_t r = 0; r < outputs.rows; ++r) {
       if (class_values_.empty()) {
         for (std::size_t o = 0; o < scales_.size(); ++o)
-          *answers++ = scales_[o].centre + scales_[o].spread * outputs(r, o);
+          *answers++ = std::max(scales_[o].centre + scales_[o].spread * outputs(r, o), floors_[o]);
       } else if (kind == answer_kind::probabilities) {
         write_probabilities(outputs, r, answers);
         answers += class_values_.size();
@@ -126,7 +109,7 @@ class decoder {
 
   logistic_form range_;
   std::vector<scaling> scales_;
-  std::vector<double> class_values_;
+  std::vector<double> floors_, class_values_;
 };
 
 }  // namespace detail

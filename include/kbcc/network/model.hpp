@@ -16,7 +16,7 @@
 
 namespace kbcc {
 
-/// A table, or rows with a number for each input column and a category as its index.
+/// A table, or rows with a number for each input column as `input_column` describes.
 template <class Rows>
 concept model_rows = number_matrix<Rows> || std::same_as<Rows, table>;
 
@@ -34,9 +34,7 @@ class model {
 
   model(std::shared_ptr<const kbcc::network<Real>> net, kbcc::encoding columns)
       : net_(checked(std::move(net))),
-        encoding_(std::move(columns)),
-        decoder_(encoding_, *net_),
-        encoder_(encoding_) {}
+        columns_(std::make_shared<const prepared>(std::move(columns), *net_)) {}
 
   /// A bare network: numbered columns, no scaling, its outputs as they are.
   explicit model(const kbcc::network<Real>& net)
@@ -46,8 +44,8 @@ class model {
   [[nodiscard]] const std::shared_ptr<const kbcc::network<Real>>& shared_network() const {
     return net_;
   }
-  [[nodiscard]] const kbcc::encoding& encoding() const { return encoding_; }
-  [[nodiscard]] const std::vector<std::string>& classes() const { return encoding_.classes; }
+  [[nodiscard]] const kbcc::encoding& encoding() const { return columns_->how; }
+  [[nodiscard]] const std::vector<std::string>& classes() const { return encoding().classes; }
 
   /// A column for each target, in the user's units. For classes it is the label where all labels
   /// are numbers, and otherwise the index in `classes()`.
@@ -85,8 +83,25 @@ class model {
   /// A workspace that is already large enough.
   [[nodiscard]] workspace<Real> make_workspace(instruction_set set = best_instruction_set()) const {
     workspace<Real> memory = net_->make_workspace(set);
-    memory.answers(std::max(classes().size(), encoding_.targets.size()));
+    memory.answers(std::max(classes().size(), encoding().targets.size()));
     return memory;
+  }
+
+  /// For `answer`. It must not outlive the model.
+  [[nodiscard]] table_encoder make_encoder() const { return {encoding(), columns_->lookups}; }
+
+  /// For a table, or the next chunk of one. The encoder gathers the notes on what it reads, such
+  /// as unseen categories and values far outside the training range.
+  [[nodiscard]] xt::xtensor<double, 2> answer(const table& rows, answer_kind kind,
+                                              table_encoder& encoder) const {
+    if (&encoder.encoding() != &encoding()) detail::fail("the encoder is another model's");
+    const detail::index_list all = detail::first_indices(encoder.start(rows));
+    std::vector<Real> encoded;
+    return run(all.size(), kind, [&](tile<Real> to, std::size_t first) {
+      encoded.resize(to.rows * to.columns);
+      encoder.write(std::span(all).subspan(first, to.rows), encoded.data());
+      detail::rows_to_tile(encoded.data(), to);
+    });
   }
 
   /// For rows that `encode` or `encode_inputs` has already turned into the network's inputs.
@@ -99,6 +114,17 @@ class model {
   }
 
  private:
+  /// The encoding and what is worked out from it, which a model's copies share.
+  struct prepared {
+    kbcc::encoding how;
+    detail::decoder decoder;
+    detail::number_encoder<Real> numbers{how};
+    detail::category_lookups lookups = detail::lookups_for(how);
+
+    prepared(kbcc::encoding columns, const kbcc::network<Real>& net)
+        : how(std::move(columns)), decoder(how, net) {}
+  };
+
   static std::shared_ptr<const kbcc::network<Real>> checked(
       std::shared_ptr<const kbcc::network<Real>> net) {
     if (!net) detail::fail("a model needs a network, not a null pointer");
@@ -107,53 +133,46 @@ class model {
 
   template <std::invocable<tile<Real>, std::size_t> Fill>
   xt::xtensor<double, 2> run(std::size_t rows, answer_kind kind, const Fill& fill) const {
-    const std::size_t width = decoder_.width(kind);
+    const std::size_t width = columns_->decoder.width(kind);
     auto result = xt::xtensor<double, 2>::from_shape({rows, width});
     const std::size_t outputs = net_->outputs();
     net_->run_rows(rows, best_instruction_set(), fill, [&](tile<Real> all, std::size_t first) {
-      decoder_.decode(all.slice(all.columns - outputs, outputs).read_only(), kind,
-                      result.data() + first * width);
+      columns_->decoder.decode(all.slice(all.columns - outputs, outputs).read_only(), kind,
+                               result.data() + first * width);
     });
     return result;
   }
 
   [[nodiscard]] xt::xtensor<double, 2> answer(const table& rows, answer_kind kind) const {
-    const detail::matched_table matched(encoding_, rows, false);
-    detail::input_encoder encoder(encoding_, matched.data, matched.columns);
-    const detail::index_list all = detail::all_rows_of(matched.data);
-    std::vector<Real> encoded;
-    return run(all.size(), kind, [&](tile<Real> to, std::size_t first) {
-      encoded.resize(to.rows * to.columns);
-      encoder.write(std::span(all).subspan(first, to.rows), encoded.data());
-      detail::rows_to_tile(encoded.data(), to);
-    });
+    table_encoder encoder = make_encoder();
+    return answer(rows, kind, encoder);
   }
 
   template <number_matrix E>
   xt::xtensor<double, 2> answer(const E& rows, answer_kind kind) const {
     using Value = std::conditional_t<std::same_as<E, xt::xtensor<float, 2>>, float, double>;
-    const detail::row_reader<Value> reader(rows, encoding_.inputs.size());
+    const detail::row_reader<Value> reader(rows, encoding().inputs.size());
     return run(reader.rows(), kind, [&](tile<Real> to, std::size_t first) {
-      encoder_.write_tile(encoding_, reader.row(first), to, first);
+      columns_->numbers.write_tile(encoding(), reader.row(first), to, first);
     });
   }
 
   template <number_row Row>
   std::span<const double> answer_row(const Row& row, workspace<Real>& memory,
                                      answer_kind kind) const {
-    const std::span<double> result = memory.answers(decoder_.width(kind));
+    const std::span<double> result = memory.answers(columns_->decoder.width(kind));
     const std::span<const std::ranges::range_value_t<Row>> raw(std::ranges::data(row),
                                                                std::ranges::size(row));
-    const std::span<Real> outputs = net_->run_row(
-        memory, [&](std::span<Real> to) { encoder_.write_row(encoding_, raw, to, memory.set()); });
-    decoder_.decode(tile<const Real>{outputs.data(), 1, outputs.size(), 1}, kind, result.data());
+    const std::span<Real> outputs = net_->run_row(memory, [&](std::span<Real> to) {
+      columns_->numbers.write_row(encoding(), raw, to, memory.set());
+    });
+    columns_->decoder.decode(tile<const Real>{outputs.data(), 1, outputs.size(), 1}, kind,
+                             result.data());
     return result;
   }
 
   std::shared_ptr<const kbcc::network<Real>> net_;
-  kbcc::encoding encoding_;
-  detail::decoder decoder_;
-  detail::number_encoder encoder_;
+  std::shared_ptr<const prepared> columns_;
 };
 
 /// A model as a source. It takes the model's scaled inputs, and keeps its names and scaling.

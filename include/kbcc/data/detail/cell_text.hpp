@@ -67,10 +67,28 @@ inline std::string fold_name(std::string_view name) {
   return folded;
 }
 
-/// "None", "-" and "Na" are absent, because they are real categories too often.
+/// #DIV/0!, #NAME? or Err:502.
+inline bool is_spreadsheet_error(std::string_view text) {
+  if (text.starts_with("Err:5")) return text.size() == 7;
+  return text.size() >= 4 && text[0] == '#' && is_upper(text[1]) && is_upper(text[2]) &&
+         (text.back() == '!' || text.back() == '?');
+}
+
+/// Missing in any column.
 inline bool is_missing_mark(std::string_view text) {
-  return text.size() <= 4 && is_among(text, {"", "?", "NA", "na", "N/A", "n/a", "#N/A", "<NA>",
-                                             "NaN", "nan", "NAN", "-nan", "NULL", "null"});
+  return (text.size() <= 4 &&
+          is_among(text, {"", "?", "NA", "na", "N/A", "n/a", "#N/A", "#NV", "<NA>", "NaN", "nan",
+                          "NAN", "-nan", "NaT", "NULL", "null", "\\N"})) ||
+         is_spreadsheet_error(text);
+}
+
+/// Missing among numbers or dates. Among texts these are real categories too often.
+inline bool is_missing_among_numbers(std::string_view text) {
+  if (text.starts_with("0000-00-00")) return true;
+  return text.size() <= 9 &&
+         is_among(fold_case(text),
+                  {"none", "null", "nil", "na", "n.a.", "missing", "-", "--", "–", "—", ".", "..",
+                   "inf", "+inf", "-inf", "infinity", "-infinity"});
 }
 
 /// A finite number as C writes it, with nothing around it.

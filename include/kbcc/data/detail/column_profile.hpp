@@ -1,16 +1,14 @@
 #pragma once
 
 #include <algorithm>
-#include <cmath>
 #include <cstddef>
-#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include <kbcc/data/detail/cell_reader.hpp>
 #include <kbcc/data/detail/notes.hpp>
-#include <kbcc/data/encoding.hpp>
-#include <kbcc/data/table.hpp>
+#include <kbcc/data/schema.hpp>
 
 namespace kbcc::detail {
 
@@ -21,100 +19,125 @@ struct level {
   std::size_t first_row = 0;
 };
 
-/// NA among two-letter codes, such as EU and AS, is one of them.
-inline bool has_na_code(const column& cells) {
-  std::size_t codes = 0;
-  bool has_na = false;
-  for (const column::word& word : cells.words) {
-    has_na |= word.text == "NA";
-    if (word.kind == cell_kind::missing) continue;
-    if (word.text.size() != 2 || !is_upper(word.text[0]) || !is_upper(word.text[1]) ||
-        word.text == "NO" || word.text == "OK")
-      return false;
-    ++codes;
-  }
-  return has_na && codes >= 2;
-}
+/// The cells that a format can read, as numbers.
+struct column_values {
+  std::vector<double> numbers{};
+  index_list rows{};  // the table's row for each
+  std::size_t blanks = 0, unknowns = 0;
+  std::size_t first_unknown = 0;  // its row
 
-/// What one column holds in the training rows.
+  [[nodiscard]] bool whole() const { return std::ranges::all_of(numbers, is_whole); }
+};
+
+/// What one column holds in the rows that train.
 struct column_profile {
-  std::vector<double> numbers;  // in the order of the rows
-  std::vector<level> texts;     // in the order in which they first appear
-  std::size_t text_cells = 0;
-  std::size_t missing = 0;
-  bool whole = true;
+  const table& data;
+  std::size_t index;
+  const index_list& rows;
+  cell_format format{};        // the table's decimal mark, and the user's missing markers
+  std::vector<level> texts{};  // in the order in which they first appear
+  std::size_t text_cells = 0, number_cells = 0;
 
-  column_profile(const column& cells, const index_list& rows) {
-    const bool na_is_text = has_na_code(cells);
-    index_list level_of(cells.words.size() + 1);
-    numbers.reserve(rows.size());
+  column_profile(const table& given, std::size_t column, const index_list& chosen,
+                 const std::vector<std::string>& missing)
+      : data(given), index(column), rows(chosen), format{.decimal = cells().decimal} {
+    for (const std::string& marker : missing) {
+      format.missing.emplace_back(trim(marker));
+      if (const auto number = read_typed_number(trim(marker)))
+        format.missing_numbers.push_back(number->value);
+    }
+    if (cells().words.empty())
+      number_cells = rows.size();
+    else
+      count_words();
+  }
+
+  [[nodiscard]] const column& cells() const { return data.cells(index); }
+  [[nodiscard]] const std::string& name() const { return cells().name; }
+  [[nodiscard]] std::size_t filled() const { return number_cells + text_cells; }
+  /// A matrix's numbers must mean the same in a raw row, so they are never dates or indices.
+  [[nodiscard]] bool from_matrix() const {
+    return !data.has_header() && data.origin().lines.empty() && cells().words.empty();
+  }
+
+  [[nodiscard]] note note_of(note_kind kind, std::size_t count = 0) const {
+    return {kind, name(), count};
+  }
+  [[nodiscard]] note note_of(note_kind kind, const level& first, std::size_t count) const {
+    return note_on(kind, data, first.first_row, index, count);
+  }
+
+  [[nodiscard]] column_values read(const cell_format& as, const lookup* labels = nullptr) const {
+    cell_reader reader(cells(), as, labels);
+    column_values found{std::vector<double>(rows.size()), index_list(rows.size())};
+    std::size_t count = 0;
     for (const std::size_t row : rows) {
-      const cell_kind kind = cells.kind(row);
-      if (kind == cell_kind::number) {
-        numbers.push_back(cells.numbers[row]);
-        whole = whole && is_whole(numbers.back());
-      } else if (kind == cell_kind::text || (na_is_text && cells.text(row) == "NA")) {
-        std::size_t& index = level_of[cells.code(row)];
-        if (index == 0) {
-          texts.push_back({.label = cells.text(row), .first_row = row});
-          index = texts.size();
-        }
-        ++texts[index - 1].count;
-        ++text_cells;
-      } else {
-        ++missing;
+      const cell_value cell = reader(row);
+      if (cell.state == cell_state::known) {
+        found.numbers[count] = cell.value;
+        found.rows[count++] = row;
+      } else if (cell.state == cell_state::blank) {
+        ++found.blanks;
+      } else if (found.unknowns++ == 0) {
+        found.first_unknown = row;
       }
     }
+    found.numbers.resize(count);
+    found.rows.resize(count);
+    return found;
   }
 
-  [[nodiscard]] std::size_t filled() const { return numbers.size() + text_cells; }
+ private:
+  void count_words() {
+    index_list level_of(cells().words.size() + 1);
+    level na{"NA"};
+    const column& all = cells();
+    for (const std::size_t row : rows) {
+      const std::size_t code = all.code(row);
+      if (all.kind(row) == cell_kind::number) {
+        ++number_cells;
+      } else if (level_of[code] != 0) {
+        ++texts[level_of[code] - 1].count;
+      } else if (const column::word& word = all.words[code - 1];
+                 contains(format.missing, word.text)) {
+        continue;
+      } else if (word.kind == cell_kind::text) {
+        texts.push_back({word.text, 1, row});
+        level_of[code] = texts.size();
+      } else if (word.text == na.label && na.count++ == 0) {
+        na.first_row = row;
+      }
+    }
+    if (na.count > 0 && holds_two_letter_codes()) texts.push_back(na);
+    for (const level& text : texts) text_cells += text.count;
+  }
 
-  /// Whether at least four filled cells in five are texts that pass `test`.
-  [[nodiscard]] bool mostly(bool (*test)(std::string_view), std::size_t head_start = 0) const {
-    std::size_t count = head_start;
-    for (const level& text : texts) count += test(text.label) ? text.count : 0;
-    return count * 5 >= filled() * 4;
+  /// Among codes such as EU and AS, NA is one of them.
+  [[nodiscard]] bool holds_two_letter_codes() const {
+    return number_cells == 0 && texts.size() >= 2 &&
+           std::ranges::all_of(texts, [](const level& text) {
+             return text.label.size() == 2 && std::ranges::all_of(text.label, is_upper) &&
+                    !is_among(text.label, {"NO", "OK"});
+           });
   }
 };
 
-/// The distinct numbers in rising order. Stops once there are more than `limit`.
-inline std::vector<level> number_levels(const column& cells, const index_list& rows,
-                                        std::size_t limit) {
-  std::map<double, level> found;
-  for (const std::size_t row : rows) {
-    if (cells.kind(row) != cell_kind::number) continue;
-    level& entry = found[cells.numbers[row]];
-    if (entry.count++ == 0) entry = {.label = cells.text(row), .count = 1, .first_row = row};
-    if (found.size() > limit) break;
-  }
-  std::vector<level> levels;
-  levels.reserve(found.size());
-  for (const auto& entry : found) levels.push_back(entry.second);
-  return levels;
-}
+/// A column that has been read as numbers or as dates.
+struct numeric_column {
+  cell_format format{};
+  column_values values{};
+  note_list notes{};
+};
 
-/// All distinct values: the numbers in rising order, then the texts in the order of their bytes.
-[[gnu::cold]] inline std::vector<level> sorted_levels(std::vector<level> numbers,
-                                                      const std::vector<level>& texts) {
-  std::map<std::string_view, const level*> sorted;
-  for (const level& text : texts) sorted.emplace(text.label, &text);
-  for (const auto& entry : sorted) numbers.push_back(*entry.second);
-  return numbers;
-}
-
-/// Mean and standard deviation. Values are shifted by the first and brought near 1, so that
-/// neither 1e300, 1e-300 nor a timestamp overflows or cancels. A constant encodes as exactly 0.
-inline scaling standard_scaling(const std::vector<double>& values) {
-  const double first = values.front(), count = static_cast<double>(values.size());
-  double half_range = 0, mean = 0, squares = 0;
-  for (const double value : values)
-    half_range = std::max(half_range, std::abs(value / 2 - first / 2));
-  if (half_range < 1e-305) return {first, std::max(1.0, std::abs(first))};
-  const auto reduced = [&](double value) { return (value / 2 - first / 2) / half_range; };
-  for (const double value : values) mean += reduced(value);
-  mean /= count;
-  for (const double value : values) squares += (reduced(value) - mean) * (reduced(value) - mean);
-  return {2 * (first / 2 + mean * half_range), 2 * std::sqrt(squares / count) * half_range};
+/// For a column with cells that its format cannot read. `remedy` makes the column labels.
+[[noreturn]] inline void refuse_cells(const column_profile& p, const numeric_column& read,
+                                      std::string_view remedy) {
+  const column_values& values = read.values;
+  const std::string refusal = refusal_of(p.data, values.first_unknown, p.index, read.format);
+  if (refusal == p.cells().doubt) fail(refusal);
+  fail(refusal,
+       values.unknowns > 1 ? concat(" (the first of ", values.unknowns, " such cells)") : "",
+       "; correct it, or name it with ", option_and_flag("missing"), remedy);
 }
 
 }  // namespace kbcc::detail

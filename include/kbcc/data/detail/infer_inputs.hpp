@@ -1,169 +1,141 @@
 #pragma once
 
-#include <array>
+#include <algorithm>
 #include <cstddef>
+#include <optional>
 #include <string>
-#include <string_view>
-#include <unordered_map>
 #include <utility>
 #include <vector>
 
-#include <kbcc/data/detail/bulk.hpp>
-#include <kbcc/data/detail/column_role.hpp>
-#include <kbcc/data/detail/notes.hpp>
-#include <kbcc/data/encoding.hpp>
+#include <kbcc/data/detail/infer_categories.hpp>
+#include <kbcc/data/detail/infer_dates.hpp>
 
+// What one column becomes. docs/tables.md states these rules, in this order.
 namespace kbcc::detail {
 
-/// Whether letter case is only a way of typing this text: "male" or "NO", but not "i" or "AaBb".
-inline bool is_ordinary_word(std::string_view text) {
-  std::string letters;
-  for (const char c : fold_case(text))
-    if (letters.find(c) == std::string::npos) letters += c;
-  return letters.size() >= 3 || letters == "no";
+/// What the user has said that a column is.
+enum class column_role { unsaid, numbers, categories, dates };
+
+/// A column's inputs: one, one for each letter, or none if it is left out.
+struct proposal {
+  std::size_t column = 0;
+  std::vector<input_column> inputs{};
+  note_list notes{};
+  bool may_be_code = false;  // whole numbers, with no role given
+};
+
+/// Whether nine numbers in ten are one more than the number above.
+inline bool counts_rows(const std::vector<double>& numbers) {
+  std::size_t steps = 0;
+  for (std::size_t i = 1; i < numbers.size(); ++i)
+    if (numbers[i] == numbers[i - 1] + 1) ++steps;
+  return numbers.size() >= 3 && steps * 10 >= (numbers.size() - 1) * 9;
 }
 
-/// Joins "Male" and "MALE" under the commoner spelling.
-[[gnu::cold]] inline std::vector<level> join_letter_cases(const column_view& view,
-                                                          note_list& notes) {
-  std::vector<level> joined;
-  std::unordered_map<std::string, std::size_t> index_of;
-  std::string example;
-  for (const level& text : view.profile.texts) {
-    const auto [entry, is_new] = index_of.try_emplace(fold_case(text.label), joined.size());
-    if (is_new || !is_ordinary_word(text.label)) {
-      joined.push_back(text);
-      continue;
+/// The values alone cannot tell a row number from x = 1, 2, 3, so the name decides.
+inline bool holds_row_numbers(const column_profile& p, const std::vector<double>& whole) {
+  return whole.size() >= 3 && p.data.has_header() && names_an_identifier(p.name()) &&
+         (counts_rows(whole) || !mostly_repeat(group_values(whole).counts));
+}
+
+/// A number that is also a category, found by its value.
+[[gnu::cold]] inline void add_codes(const column_profile& p, const value_groups& groups,
+                                    const column_values& values, input_column& input,
+                                    note_list& notes) {
+  std::vector<level> levels;
+  for (std::size_t k = 0; k < groups.values.size(); ++k)
+    levels.push_back(
+        {number_text(groups.values[k]), groups.counts[k], values.rows[groups.firsts[k]]});
+  for (const std::size_t k : set_categories(p, std::move(levels), input, notes))
+    input.codes.push_back(groups.values[k]);
+}
+
+[[gnu::cold]] inline proposal left_out(const column_profile& p, note_kind reason) {
+  return {p.index, {}, {p.note_of(reason)}};
+}
+
+[[gnu::cold]] inline proposal propose_tick_box(const column_profile& p, const level& tick,
+                                               const cell_format& format) {
+  proposal made{p.index, {}, {p.note_of(note_kind::tick_box, tick, tick.count)}};
+  made.inputs = {category_input(p, {tick}, format, made.notes)};
+  return made;
+}
+
+[[gnu::cold]] inline proposal propose_numbers(const column_profile& p, numeric_column read,
+                                              column_role role, const encoding_options& options) {
+  const bool unsaid = role == column_role::unsaid;
+  const bool adapts = unsaid && options.scale_inputs && !read.format.date;
+  if (adapts) find_markers(p, false, read);
+  if (!read.format.date && (adapts || role == column_role::dates))
+    try_date_numbers(p, options.date_order, !unsaid, read);
+  const column_values& values = read.values;
+  if (values.numbers.empty()) return left_out(p, note_kind::empty_column);
+  const bool is_date = read.format.date.has_value(), whole = !is_date && values.whole();
+  if (unsaid && whole && holds_row_numbers(p, values.numbers))
+    return left_out(p, note_kind::row_numbers);
+
+  input_column input = number_input(p, read, options.scale_inputs || is_date);
+  if (unsaid && !is_date && !p.from_matrix() && values.blanks > 0 &&
+      input.range->low == input.range->high)
+    return propose_tick_box(p, number_levels(p, values).front(), read.format);
+  if (is_date) add_cycles(values.numbers, input, read.notes);
+  if (role == column_role::categories)
+    add_codes(p, group_values(values.numbers), values, input, read.notes);
+  add_if_counted(read.notes, p.note_of(note_kind::blanks, values.blanks));
+  const bool may_be_code = adapts && whole && !input.two_valued;
+  return {p.index, {std::move(input)}, std::move(read.notes), may_be_code};
+}
+
+inline bool holds_sentences(const column_profile& p) {
+  std::ptrdiff_t spaces = 0;
+  for (const level& text : p.texts) spaces += std::ranges::count(text.label, ' ');
+  return spaces >= 3 * std::ssize(p.texts);
+}
+
+[[gnu::cold]] inline proposal propose_labels(const column_profile& p, column_role role) {
+  constexpr std::size_t small_table = 20;  // too few rows for half of them to repeat
+  proposal made{p.index};
+  std::vector<level> levels =
+      sorted_levels(p, join_letter_cases(p, note_kind::joined_cases, made.notes));
+  if (levels.empty()) return left_out(p, note_kind::empty_column);
+  if (role == column_role::unsaid) {
+    if (levels.size() == 1)
+      return levels[0].count == p.rows.size() ? left_out(p, note_kind::constant_column)
+                                              : propose_tick_box(p, levels[0], p.format);
+    const bool repeats = mostly_repeat(counts_of(levels)) ||
+                         (p.filled() <= small_table && levels.size() < p.filled());
+    if (!repeats && !holds_sequences(p))
+      return left_out(p, holds_sentences(p) ? note_kind::free_text : note_kind::identifiers);
+    if (!repeats) {
+      made.notes.clear();
+      made.inputs = sequence_inputs(p, made.notes);
+      return made;
     }
-    level& kept = joined[entry->second];
-    if (example.empty()) example = in_quotes(kept.label) + " and " + in_quotes(text.label);
-    if (text.count > kept.count) kept.label = text.label;
-    kept.count += text.count;
+    if (p.number_cells > 0 && !p.texts.empty() && !p.cells().nominal)
+      made.notes.push_back(p.note_of(note_kind::mixed_categories, p.texts.front(), p.text_cells));
   }
-  if (!example.empty())
-    notes.push_back(
-        concat("Took ", example, " in ", column_label(view.data, view.index), " as one category."));
-  return joined;
+  note_odd_levels(p, levels, made.notes);
+  made.inputs = {category_input(p, std::move(levels), p.format, made.notes)};
+  return made;
 }
 
-/// Points out values that may not be meant: a lone one among common ones, or NA.
-[[gnu::cold]] inline void note_odd_levels(const column_view& view, const std::vector<level>& levels,
-                                          note_list& notes) {
-  const std::string where = column_label(view.data, view.index);
-  bool told = view.profile.filled() < 3 * levels.size();
-  for (const level& value : levels) {
-    if (value.label == "NA")
-      notes.push_back(concat("Took NA in ", where, " as a code like the others, not as missing."));
-    if (value.count == 1 && !plain_number(value.label) && !std::exchange(told, true))
-      notes.push_back(concat(in_quotes(value.label), " occurs only once in ", where, " (",
-                             view.data.place(value.first_row), "); check its spelling."));
-  }
-}
-
-[[gnu::cold]] inline input_column category_input(std::string name, const std::vector<level>& levels,
-                                                 std::size_t cells) {
-  input_column input{.name = std::move(name)};
-  for (const level& value : levels) {
-    input.categories.push_back(value.label);
-    input.fill.push_back(static_cast<double>(value.count) / static_cast<double>(cells));
-  }
-  return input;
-}
-
-[[gnu::cold]] inline void add_sequence_inputs(const column_view& view, encoding& how,
-                                              note_list& notes) {
-  const std::size_t length = view.profile.texts.front().label.size();
-  for (std::size_t i = 0; i < length; ++i) {
-    std::array<std::size_t, 128> counts{};
-    for (const level& text : view.profile.texts)
-      counts[static_cast<unsigned char>(text.label[i])] += text.count;
-    std::vector<level> letters;
-    for (std::size_t c = 0; c < counts.size(); ++c)
-      if (counts[c] > 0) letters.push_back({std::string(1, static_cast<char>(c)), counts[c]});
-    how.inputs.push_back(
-        category_input(concat(view.cells().name, '[', i + 1, ']'), letters, view.profile.filled()));
-    how.inputs.back().letter = i + 1;
-  }
-  notes.push_back(concat("Took ", column_label(view.data, view.index), " as sequences of ", length,
-                         " letters, each letter a category."));
-}
-
-[[gnu::cold]] inline void add_input(const column_view& view, column_role role, bool scale,
-                                    encoding& how, note_list& notes, index_list& suspects) {
-  const column_profile& p = view.profile;
-  if (role == column_role::number) {
-    if (!view.cells().doubt.empty()) fail(view.cells().doubt);
-    const scaling standard = standard_scaling(p.numbers);
-    how.inputs.push_back({.name = view.cells().name,
-                          .scale = scale ? standard : scaling{},
-                          .fill = {scale ? 0 : standard.centre}});
-    if (scale && find_bulk(p.numbers, standard)) suspects.push_back(how.inputs.size() - 1);
-  } else if (role == column_role::sequence) {
-    add_sequence_inputs(view, how, notes);
-  } else {
-    const auto levels = sorted_levels(view.numbers(max_categories), join_letter_cases(view, notes));
-    how.inputs.push_back(category_input(view.cells().name, levels, p.filled()));
-    if (!p.numbers.empty())
-      notes.push_back(concat("Took ", column_label(view.data, view.index),
-                             " as categories: it holds numbers and texts such as ",
-                             in_quotes(p.texts.front().label), "."));
-    note_odd_levels(view, levels, notes);
-  }
-  note_filled(notes, view.data, view.index, p.missing);
-}
-
-/// Empty for a role that makes an input.
-inline std::string_view reason_to_leave_out(column_role role) {
-  switch (role) {
-    case column_role::empty:
-      return "it has no values";
-    case column_role::constant_text:
-      return "it has only one value";
-    case column_role::date:
-      return "it holds dates or times";
-    case column_role::free_text:
-      return "it holds free text";
-    case column_role::identifier:
-      return "it holds identifiers, or too many different texts";
-    case column_role::row_number:
-      return "it holds identifiers or row numbers";
-    default:
-      return "";
-  }
-}
-
-/// Returns the inputs that may have wild values.
-[[gnu::cold]] inline index_list infer_inputs(const table& data, const index_list& columns,
-                                             const index_list& rows, bool scale, encoding& how,
-                                             note_list& notes) {
-  index_list suspects;
-  std::vector<std::pair<std::size_t, column_role>> left_out;
-  for (const std::size_t c : columns) {
-    const column_view view{data, c, rows};
-    const column_role role = input_role(view, how.task());
-    if (reason_to_leave_out(role).empty())
-      add_input(view, role, scale, how, notes, suspects);
-    else
-      left_out.emplace_back(c, role);
-  }
-  // With nothing else to learn from, x = 1, 2, 3 or a short list of names is the input.
-  const bool nothing_else = how.inputs.empty();
-  std::string reasons;
-  for (const auto& [c, role] : left_out) {
-    if (nothing_else && role == column_role::row_number) {
-      add_input({data, c, rows}, column_role::number, scale, how, notes, suspects);
-    } else if (nothing_else && role == column_role::identifier && rows.size() <= 50) {
-      add_input({data, c, rows}, column_role::category, scale, how, notes, suspects);
-    } else {
-      notes.push_back(
-          concat("Left out ", column_label(data, c), ": ", reason_to_leave_out(role), "."));
-      if (reasons.size() < 400) reasons += " " + notes.back();
-    }
-  }
-  if (how.inputs.empty())
-    fail(data.origin().name, " has no column to use as an input.", reasons,
-         data.columns() == 1 ? " Separate columns by commas, semicolons, tabs or spaces." : "");
-  return suspects;
+/// Throws for a column that is refused.
+[[gnu::cold]] inline proposal propose_input(const column_profile& p, column_role role,
+                                            const encoding_options& options) {
+  using enum column_role;
+  const bool only_marks =
+      p.number_cells == 0 && std::ranges::all_of(p.texts, is_missing_among_numbers, &level::label);
+  if (p.filled() == 0 || (only_marks && role != unsaid && role != categories))
+    return left_out(p, note_kind::empty_column);
+  if (role == categories ? !p.from_matrix() : role == unsaid && p.cells().nominal)
+    return propose_labels(p, role);
+  const std::string remedy =
+      role != unsaid ? "" : ", or make the column categories with " + option_and_flag("categories");
+  std::optional<numeric_column> read;
+  if (role == unsaid || role == dates)
+    read = try_date_texts(p, options.date_order, role == dates, remedy);
+  if (!read) read = try_numbers(p, role != unsaid, remedy);
+  return read ? propose_numbers(p, std::move(*read), role, options) : propose_labels(p, role);
 }
 
 }  // namespace kbcc::detail

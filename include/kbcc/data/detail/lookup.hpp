@@ -3,14 +3,12 @@
 #include <cstddef>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
 #include <kbcc/data/detail/cell_text.hpp>
+#include <kbcc/data/detail/text_index.hpp>
 
 namespace kbcc::detail {
-
-inline constexpr std::size_t not_found = static_cast<std::size_t>(-1);
 
 /// Finds a name or a label: as it is spelled, or else by a looser form that only one entry has.
 class lookup {
@@ -19,25 +17,28 @@ class lookup {
 
   lookup(const std::vector<std::string>& entries, loosener loosen) : loosen_(loosen) {
     for (std::size_t i = 0; i < entries.size(); ++i) {
-      exact_.try_emplace(entries[i], i);
-      if (const auto [entry, is_new] = loose_.try_emplace(loosen(entries[i]), i); !is_new)
-        entry->second = not_found;
+      if (exact_.insert(entries[i]) == of_exact_.size()) of_exact_.push_back(i);
+      if (const std::size_t form = loose_.insert(loosen(entries[i])); form == of_loose_.size())
+        of_loose_.push_back(i);
+      else
+        of_loose_[form] = not_found;
     }
   }
 
-  [[nodiscard]] std::size_t exactly(const std::string& text) const {
-    const auto entry = exact_.find(text);
-    return entry == exact_.end() ? not_found : entry->second;
+  [[nodiscard]] std::size_t exactly(std::string_view text) const {
+    const std::size_t found = exact_.find(text);
+    return found == not_found ? not_found : of_exact_[found];
   }
-  [[nodiscard]] std::size_t operator()(const std::string& text) const {
+  [[nodiscard]] std::size_t operator()(std::string_view text) const {
     if (const std::size_t index = exactly(text); index != not_found) return index;
-    const auto entry = loose_.find(loosen_(text));
-    return entry == loose_.end() ? not_found : entry->second;
+    const std::size_t found = loose_.find(loosen_(text));
+    return found == not_found ? not_found : of_loose_[found];
   }
 
  private:
   loosener loosen_;
-  std::unordered_map<std::string, std::size_t> exact_, loose_;
+  text_index exact_, loose_;
+  std::vector<std::size_t> of_exact_, of_loose_;  // the entry for each of their texts
 };
 
 /// What "1" and "1.0", or "Yes" and "YES", have in common.

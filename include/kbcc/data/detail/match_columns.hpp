@@ -97,7 +97,8 @@ inline index_list match_columns(const encoding& how, const table& data, bool wit
     for (std::size_t c = 0; c < names.size(); ++c) names[c] = data.name(c);
     index_list found = match_by_name(how, names, with_targets);
     for (std::size_t i = 0; i < found.size(); ++i)
-      if (found[i] == not_found) data.fail_to_find(wanted_names(how, with_targets)[i]);
+      if (found[i] == not_found && (!data.origin().omits_zeros || i >= how.inputs.size()))
+        data.fail_to_find(wanted_names(how, with_targets)[i]);
     return found;
   }
   if (auto found = match_by_position(how, data, with_targets)) return std::move(*found);
@@ -114,10 +115,12 @@ inline table with_header_as_row(const table& data) {
   origin.has_header = false;
   table result(std::move(origin));
   for (std::size_t c = 0; c < data.columns(); ++c) {
-    column_builder builder{.cells = {.name = concat(c + 1), .doubt = data.cells(c).doubt}};
-    builder.add_text(data.name(c) == concat("column ", c + 1) ? "" : data.name(c));
-    for (std::size_t row = 0; row < data.rows(); ++row) builder.add_text(data.text(row, c));
-    result.add_cells(std::move(builder.cells));
+    column cells = data.cells(c).without_rows();
+    cells.name = concat(c + 1);
+    cells.add_word(data.name(c) == concat("column ", c + 1) ? "" : data.name(c));
+    cells.append_word(cells.words.size() - 1);
+    for (std::size_t row = 0; row < data.rows(); ++row) cells.append(data.cells(c), row);
+    result.add_cells(std::move(cells));
   }
   return result;
 }
@@ -157,7 +160,8 @@ inline std::optional<table> with_header_corrected(const encoding& how, const tab
     const std::size_t c = (*found)[i];
     if (c >= first.size() || first[c] == concat("column ", c + 1)) continue;
     const input_column& input = how.inputs[i];
-    if (input.categories.empty() && !plain_number(first[c])) return {};
+    if (input.kind() != column_kind::category && !plain_number(first[c])) return {};
+    if (input.kind() != column_kind::category) continue;
     has_category |= input.letter > 0 ? first[c].size() >= 8 && input.letter == first[c].size()
                                      : lookup(input.categories, fold_label)(first[c]) != not_found;
   }

@@ -1,30 +1,37 @@
 #pragma once
 
 #include <cstddef>
+#include <numeric>
 #include <string>
 #include <vector>
 
+#include <kbcc/data/note.hpp>
 #include <kbcc/data/table.hpp>
 
-// What infer_encoding and encode both say, in the same words, so that a caller can drop repeats.
 namespace kbcc::detail {
 
-using note_list = std::vector<std::string>;
+using note_list = std::vector<note>;
 using index_list = std::vector<std::size_t>;
 
-inline note_list notes_of(const table& data) {
-  return {data.origin().notes.begin(), data.origin().notes.end()};
-}
-
 inline std::string column_label(const table& data, std::size_t column) {
-  return "column " + (data.has_header() ? in_quotes(data.name(column)) : concat(column + 1));
+  return column_label(data.name(column));
 }
 
-inline void note_filled(note_list& notes, const table& data, std::size_t column,
-                        std::size_t count) {
-  if (count == 0) return;
-  notes.push_back(concat("Filled ", count_of(count, "missing cell"), " in ",
-                         column_label(data, column), " from the training rows."));
+/// A note on `count` cells of a column, the first of which is in `row`.
+[[gnu::cold]] inline note note_on(note_kind kind, const table& data, std::size_t row,
+                                  std::size_t column, std::size_t count = 1) {
+  return {kind, data.name(column), count, data.place(row), data.text(row, column)};
+}
+
+/// Counts a cell towards a note, which keeps the place of the first.
+inline void count_cell(note& tally, const table& data, std::size_t row, std::size_t column) {
+  if (tally.count++ > 0) return;
+  tally.place = data.place(row);
+  if (column < data.columns()) tally.example = data.text(row, column);
+}
+
+inline void add_if_counted(note_list& notes, const note& tally) {
+  if (tally.count > 0) notes.push_back(tally);
 }
 
 inline void require_rows(const table& data) {
@@ -33,34 +40,22 @@ inline void require_rows(const table& data) {
          data.origin().header_line > 0 ? ", only a header" : "");
 }
 
-inline index_list all_rows_of(const table& data) {
-  index_list rows(data.rows());
-  for (std::size_t row = 0; row < rows.size(); ++row) rows[row] = row;
-  return rows;
+/// 0 to count - 1.
+inline index_list first_indices(std::size_t count) {
+  index_list all(count);
+  std::iota(all.begin(), all.end(), std::size_t{0});
+  return all;
 }
 
-/// The rows that have every target. `na_is_label` keeps those whose target is spelled NA.
-inline index_list rows_with_targets(const table& data, const index_list& targets, bool na_is_label,
-                                    note_list& notes) {
-  index_list rows;
-  std::size_t first_lost = 0;
-  for (std::size_t row = 0; row < data.rows(); ++row) {
-    bool whole = true;
-    for (const std::size_t c : targets)
-      if (data.kind(row, c) == cell_kind::missing && !(na_is_label && data.text(row, c) == "NA"))
-        whole = false;
-    if (whole)
-      rows.push_back(row);
-    else if (rows.size() == row)
-      first_lost = row;
-  }
-  if (rows.empty())
-    fail(data.origin().name, ": no row has a value for the target, ",
-         column_label(data, targets.front()), targets.size() > 1 ? " and the others" : "");
-  if (const std::size_t lost = data.rows() - rows.size(); lost > 0)
-    notes.push_back(concat("Left out ", count_of(lost, "row"), " without a target (",
-                           lost > 1 ? "the first is " : "", data.place(first_lost), ")."));
-  return rows;
+inline index_list all_rows_of(const table& data) { return first_indices(data.rows()); }
+
+/// "'a', 'b', 'c' and 4 more".
+[[gnu::cold]] inline std::string some_of(const std::vector<std::string>& texts) {
+  constexpr std::size_t most = 8;
+  std::string shown;
+  for (std::size_t i = 0; i < texts.size() && i < most; ++i)
+    shown += (i == 0 ? "" : ", ") + in_quotes(texts[i]);
+  return texts.size() > most ? concat(shown, " and ", texts.size() - most, " more") : shown;
 }
 
 }  // namespace kbcc::detail

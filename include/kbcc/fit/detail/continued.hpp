@@ -15,7 +15,9 @@
 namespace kbcc::detail {
 
 inline bool same_outputs(const encoding& one, const encoding& other) {
-  return one.targets == other.targets && one.classes == other.classes;
+  const auto meaning = [](const target_column& each) { return std::pair(each.name, each.scale); };
+  return std::ranges::equal(one.targets, other.targets, {}, meaning, meaning) &&
+         one.classes == other.classes;
 }
 
 inline bool same_targets(const encoding& earlier, const encoding& now) {
@@ -44,9 +46,7 @@ inline void keep_absent_classes(const encoding& earlier, inferred_encoding& infe
   if (!same_targets(earlier, how) || absent.empty() || absent == earlier.classes) return;
   how.classes.insert(how.classes.end(), absent.begin(), absent.end());
   inferred.notes.push_back(
-      concat("Kept the class ", in_quotes(absent[0]),
-             absent.size() > 1 ? concat(" and ", absent.size() - 1, " more") : "",
-             " of the model to start from. A class with no rows here may be forgotten."));
+      {.kind = note_kind::kept_classes, .count = absent.size(), .example = absent[0]});
 }
 
 /// The table's column for each of the earlier model's inputs. Another number of targets changes
@@ -59,68 +59,89 @@ inline index_list columns_read(const encoding& earlier, const table& rows, const
   return reads;
 }
 
-/// Whether over an eighth of a column lies beyond the bounds, codes apart.
-inline bool outgrows(const column& cells, const index_list& rows, const interval& bounds) {
-  const index_list beyond = rows_beyond(cells, rows, bounds);
-  return 8 * (beyond.size() - codes_among(cells, beyond).size()) > rows.size();
+/// The earlier spelling stays. The new table adds its markers, and settles what was unknown.
+inline void extend_format(cell_format& kept, const cell_format& now) {
+  const auto join = []<class Item>(std::vector<Item>& to, const std::vector<Item>& more) {
+    for (const Item& item : more)
+      if (!contains(to, item)) to.push_back(item);
+  };
+  join(kept.missing, now.missing);
+  join(kept.missing_numbers, now.missing_numbers);
+  if (kept.decimal == 0) kept.decimal = now.decimal;
+  if (kept.unit.empty()) kept.unit = now.unit;
+  if (kept.date && now.date && !kept.date->order) kept.date->order = now.date->order;
 }
 
-/// The earlier model's inputs. They gain bounds where only this table has wild values, with room
-/// for what the model has seen, and give up those that the table has outgrown.
-inline std::vector<input_column> continued_inputs(const encoding& earlier, const table& rows,
-                                                  const index_list& reads, const encoding& now,
-                                                  const index_list& own) {
-  std::vector<input_column> inputs = earlier.inputs;
-  const index_list all = all_rows_of(rows);
-  for (std::size_t n = 0; n < now.inputs.size(); ++n) {
-    const std::optional<interval>& bounds = now.inputs[n].bounds;
-    for (std::size_t i = 0; i < inputs.size(); ++i) {
-      input_column& input = inputs[i];
-      if (reads[i] != own[n] || !input.categories.empty()) continue;
-      const auto [centre, spread] = input.scale;
-      if (const auto old = input.bounds; old && outgrows(rows.cells(own[n]), all, *old))
-        input.bounds =
-            bounds ? std::optional(bounds->with(old->low).with(old->high)) : std::nullopt;
-      else if (bounds && !old && spread > 0 && input.scale != scaling{})
-        input.bounds = bounds->with(centre - 3 * spread).with(centre + 3 * spread);
-    }
-  }
-  return inputs;
+/// Widens a number's range, and its bounds too if they would clip an eighth more of the new table
+/// than that table's own would. The scaling stays, since the weights depend on it.
+inline void extend_input(input_column& kept, const input_column& now, const column_profile& p) {
+  extend_format(kept.format, now.format);
+  if (kept.kind() == column_kind::category || !now.range) return;
+  const std::vector<double> numbers = p.read(kept.format).numbers;
+  if (kept.range && !numbers.empty()) kept.range = kept.range->with(range_of(numbers));
+  if (!kept.bounds || !now.bounds) return;
+  const auto inside = [&](const interval& bounds) {
+    return std::ranges::count_if(numbers, [&](double x) { return bounds.contains(x); });
+  };
+  if (8 * (inside(*now.bounds) - inside(*kept.bounds)) > std::ssize(numbers))
+    kept.bounds = kept.bounds->with(*now.bounds);
+}
+
+/// What inference said of the inputs is void, but for the columns that the model does not read.
+inline void note_unread_columns(const table& rows, const index_list& reads, const index_list& own,
+                                inferred_encoding& inferred) {
+  const encoding& now = inferred.encoding;
+  text_index inputs;
+  for (const input_column& input : now.inputs) inputs.insert(source_name(input));
+  std::vector<bool> is_read(rows.columns());
+  for (const std::size_t c : reads)
+    if (c < rows.columns()) is_read[c] = true, inputs.insert(rows.name(c));
+  std::erase_if(inferred.notes, [&](const note& said) {
+    const bool is_kept =
+        said.kind == note_kind::missing_marker || said.kind == note_kind::repeated_name;
+    return !is_kept && inputs.find(said.column) != not_found;
+  });
+  for (std::size_t i = 0; i < now.inputs.size(); ++i)
+    if (!is_read[own[i]] && now.inputs[i].letter <= 1)
+      inferred.notes.push_back({note_kind::unread_column, rows.name(own[i])});
 }
 
 /// The earlier model's inputs, and its targets too unless the task has changed.
 inline void continue_encoding(const encoding& earlier, const table& rows,
                               const encoding_options& wanted, inferred_encoding& inferred) {
   encoding& how = inferred.encoding;
-  const index_list reads = columns_read(earlier, rows, how);
-  const auto is_read = [&](std::size_t c) { return std::ranges::find(reads, c) != reads.end(); };
+  const index_list reads = columns_read(earlier, rows, how), own = own_columns(how);
   const auto refuse_if_read = [&](std::size_t c, const char* use) {
-    if (is_read(c))
+    if (contains(reads, c))
       fail(rows.origin().name, ": ", column_label(rows, c), " cannot be ", use,
            ", since the model to start from reads it; offer that model as a source instead");
   };
-  const index_list own = own_columns(how);
   for (std::size_t o = how.inputs.size(); o < own.size(); ++o) refuse_if_read(own[o], "a target");
   for (const std::string& name : wanted.ignore) refuse_if_read(rows.find(name), "ignored");
   if (!wanted.weight_column.empty()) refuse_if_read(rows.find(wanted.weight_column), "the weight");
-  for (std::size_t i = 0; i < how.inputs.size(); ++i)
-    if (!is_read(own[i]) && how.inputs[i].letter <= 1)
-      inferred.notes.push_back(concat("Left out ", column_label(rows, own[i]),
-                                      ": the model to start from does not read it."));
+  note_unread_columns(rows, reads, own, inferred);
 
-  how.inputs = continued_inputs(earlier, rows, reads, how, own);
-  for (std::size_t i = 0; i < reads.size(); ++i)
-    if (!how.inputs[i].bounds && reads[i] < rows.columns())
-      forget_drawing_in(inferred.notes, rows, reads[i]);
+  const index_list trained = weighted_rows(rows, wanted);
+  index_list input_of(rows.columns(), not_found);
+  for (std::size_t n = 0; n < how.inputs.size(); ++n) input_of[own[n]] = n;
+  std::vector<input_column> inputs = earlier.inputs;
+  for (std::size_t i = 0; i < inputs.size(); ++i)
+    if (reads[i] < rows.columns() && input_of[reads[i]] != not_found && inputs[i].letter == 0)
+      extend_input(inputs[i], how.inputs[input_of[reads[i]]], {rows, reads[i], trained, {}});
+  how.inputs = std::move(inputs);
+
   if (same_task(earlier, how)) {
-    how.targets = earlier.targets;
+    const std::vector<target_column> now = std::exchange(how.targets, earlier.targets);
+    for (std::size_t o = 0; o < now.size(); ++o) {
+      how.targets[o].never_negative &= now[o].never_negative;
+      extend_format(how.targets[o].format, now[o].format);
+    }
     how.classes = earlier.classes;
     how.columns = earlier.columns;
     how.has_header = earlier.has_header;
     return;
   }
-  inferred.notes.emplace_back(
-      "The target or its classes are not those of the model to start from, so it got new outputs.");
+  inferred.notes.push_back({note_kind::new_outputs});
   keep_absent_classes(earlier, inferred);
   for (std::size_t i = 0; i < reads.size() && reads[i] < rows.columns(); ++i) {
     input_column& input = how.inputs[i];

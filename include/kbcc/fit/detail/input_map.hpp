@@ -6,33 +6,11 @@
 #include <vector>
 
 #include <kbcc/cascade/candidate.hpp>
-#include <kbcc/data/detail/lookup.hpp>
-#include <kbcc/data/detail/notes.hpp>
+#include <kbcc/fit/detail/source_columns.hpp>
 #include <kbcc/network/decoder.hpp>
 #include <kbcc/network/network_source.hpp>
 
 namespace kbcc::detail {
-
-/// The index among the given inputs of each wanted one, or not_found. They are matched by name, or
-/// by position where either side has no names.
-inline index_list shared_inputs(const encoding& wanted, const encoding& given) {
-  std::vector<std::string> names;
-  names.reserve(given.inputs.size());
-  for (const input_column& column : given.inputs) names.push_back(column.name);
-  const lookup by_name(names, fold_name);
-  const auto is_there = [&](const input_column& each) { return by_name(each.name) != not_found; };
-  // A source may also name the columns of a table with no header, by their numbers.
-  const bool named =
-      wanted.has_header && (given.has_header || std::ranges::all_of(wanted.inputs, is_there));
-  index_list shared;
-  for (const input_column& column : wanted.inputs) {
-    const std::size_t c = named ? by_name(column.name) : shared.size();
-    const bool fits =
-        c < names.size() && column.categories.empty() == given.inputs[c].categories.empty();
-    shared.push_back(fits ? c : not_found);
-  }
-  return shared;
-}
 
 /// The weights that feed a source the user's own values, from a network that has scaled them its
 /// own way. What the table lacks is held at the source's own value for a missing cell.
@@ -53,33 +31,87 @@ struct input_map {
     std::size_t row = 0;
     for (std::size_t c = 0; c < wanted.inputs.size(); row += wanted.inputs[c++].width()) {
       const input_column& column = wanted.inputs[c];
-      if (shared[c] != not_found) {
-        connect(column, row, given.inputs[shared[c]], starts[shared[c]]);
-      } else {
-        for (std::size_t k = 0; k < column.width() && k < column.fill.size(); ++k)
-          offset(row + k) = static_cast<Real>(column.fill[k]);
+      if (shared[c] == not_found) {
+        const std::vector<double> blank = blank_inputs(column);
+        for (std::size_t k = 0; k < blank.size(); ++k)
+          offset(row + k) = static_cast<Real>(blank[k]);
         missing.push_back(column.name);
+        continue;
       }
+      const input_column& from = given.inputs[shared[c]];
+      const std::size_t first = starts[shared[c]];
+      if (column.number_width() > 0) connect_number(column, row, from, first);
+      if (!column.categories.empty())
+        connect_categories(column, row + column.number_width(), from, first + from.number_width());
     }
   }
 
  private:
   Real& offset(std::size_t row) { return weights(row, weights.shape(1) - 1); }
 
-  void connect(const input_column& to, std::size_t row, const input_column& from,
-               std::size_t first) {
-    if (to.categories.empty()) {
-      weights(row, first) = static_cast<Real>(from.scale.spread / to.scale.spread);
-      offset(row) = static_cast<Real>((from.scale.centre - to.scale.centre) / to.scale.spread);
-      return;
+  static std::vector<double> blank_inputs(const input_column& column) {
+    std::vector<double> blank(column.width());
+    input_writer<double>{column, blank.data()}.blank();
+    return blank;
+  }
+
+  void connect_number(const input_column& to, std::size_t row, const input_column& from,
+                      std::size_t first) {
+    const double factor = from.scale.spread / to.scale.spread;
+    const double shift = (from.scale.centre - to.scale.centre) / to.scale.spread;
+    weights(row, first) = static_cast<Real>(factor);
+    offset(row) = static_cast<Real>(shift);
+    for (std::size_t k = 0; k < to.periods.size(); ++k) {
+      const auto same = static_cast<std::size_t>(std::ranges::find(from.periods, to.periods[k]) -
+                                                 from.periods.begin());
+      for (std::size_t wave = 1; wave <= 2 && same < from.periods.size(); ++wave)
+        weights(row + 2 * k + wave, first + 2 * same + wave) = 1;
     }
+    if (!from.blank_flag) return;
+    const std::size_t flag = first + from.number_width() - 1;
+    if (to.blank_flag) weights(row + to.number_width() - 1, flag) = 1;
+    // A formula or a rule has no value of its own for a blank, and takes the table's.
+    if (to.range)
+      weights(row, flag) =
+          static_cast<Real>(blank_inputs(to)[0] - shift - factor * blank_inputs(from)[0]);
+  }
+
+  void connect_categories(const input_column& to, std::size_t row, const input_column& from,
+                          std::size_t first) {
     const lookup by_label(from.categories, fold_label);
-    for (std::size_t k = 0; k < to.width(); ++k) {
-      if (const std::size_t same = by_label(to.categories[k]); same < from.width())
-        weights(row + k, first + same) = 1;
-      else
-        missing.push_back(concat(to.name, " = ", to.categories[k]));
+    for (const std::string& label : to.categories)
+      if (!label.empty() && by_label(label) == not_found)
+        missing.push_back(concat(to.name, " = ", label));
+    const std::vector<float> seen = vectors_seen_by(to, from);
+    const std::size_t width = to.category_width(), count = from.categories.size();
+    // Unless an unseen category is spread over the others, it is all 0s, and only the offset acts.
+    const bool has_shares = from.kind() == column_kind::category && !from.fill.empty();
+    if (from.vectors.empty()) {
+      for (std::size_t j = 0; j < width; ++j) {
+        const float unseen = has_shares ? 0 : seen[count * width + j];
+        offset(row + j) = unseen;
+        for (std::size_t k = 0; k < count; ++k)
+          weights(row + j, first + k) = seen[k * width + j] - unseen;
+      }
+    } else if (const std::size_t start = place_of(seen, width, from); start != not_found) {
+      for (std::size_t j = 0; j < width; ++j) weights(row + j, first + start + j) = 1;
+    } else {
+      for (std::size_t j = 0; j < width; ++j) offset(row + j) = seen[count * width + j];
+      missing.push_back(to.name);
     }
+  }
+
+  /// Where the wanted vectors start within each of the column's, or not_found.
+  static std::size_t place_of(const std::vector<float>& wanted, std::size_t width,
+                              const input_column& from) {
+    for (std::size_t start = 0; start + width <= from.vector_width; ++start) {
+      bool same = true;
+      for (std::size_t k = 0; k <= from.categories.size() && same; ++k)
+        same = std::equal(&wanted[k * width], &wanted[k * width] + width,
+                          &from.vectors[k * from.vector_width + start]);
+      if (same) return start;
+    }
+    return not_found;
   }
 };
 

@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include <kbcc/data/detail/scaling.hpp>
 #include <kbcc/fit/detail/held_out.hpp>
 #include <kbcc/fit/detail/input_map.hpp>
 

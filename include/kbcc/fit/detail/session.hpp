@@ -80,7 +80,7 @@ class session {
         where_(chosen.execution.started()),
         random_(chosen.seed) {
     summary.rows = task.data.rows();
-    summary.notes = std::move(task.notes);
+    summary.notes.assign(task.notes.begin(), task.notes.end());
   }
   session(const session&) = delete;
   session& operator=(const session&) = delete;

@@ -9,8 +9,8 @@
 #include <vector>
 
 #include <kbcc/data/detail/column.hpp>
+#include <kbcc/data/detail/typed_number.hpp>
 #include <kbcc/data/table.hpp>
-#include <kbcc/io/detail/typed_number.hpp>
 
 namespace kbcc::detail {
 
@@ -22,35 +22,19 @@ struct mark_set {
   [[nodiscard]] bool has(decimal_mark mark) const {
     return (bits >> static_cast<unsigned>(mark) & 1U) != 0;
   }
-  [[nodiscard]] bool is_clear() const {
-    return has(decimal_mark::point) != has(decimal_mark::comma);
-  }
-};
-
-/// A bit for each row. Unlike std::vector<bool>, it is quick to extend.
-struct row_set {
-  std::vector<std::uint64_t> words{};
-
-  void add(std::size_t row) {
-    if (row / 64 >= words.size()) words.resize(row / 64 + 1);
-    words[row / 64] |= std::uint64_t{1} << row % 64;
-  }
-  [[nodiscard]] bool has(std::size_t row) const {
-    return row / 64 < words.size() && (words[row / 64] >> row % 64 & 1U) != 0;
+  /// The one decimal mark that some number shows for certain, or else 0.
+  [[nodiscard]] char certain() const {
+    if (has(decimal_mark::point) == has(decimal_mark::comma)) return 0;
+    return has(decimal_mark::point) ? '.' : ',';
   }
 };
 
 /// Collects a column's cells, then settles whether 1,234 and 1.234 are thousands or decimals.
 struct column_reader {
   column_builder builder{};
-  row_set maybe_points{}, maybe_commas{};  // the doubtful numbers
   mark_set seen{};
 
   [[nodiscard]] std::size_t rows() const { return builder.cells.numbers.size(); }
-
-  row_set& rows_with(decimal_mark doubtful) {
-    return doubtful == decimal_mark::maybe_comma ? maybe_commas : maybe_points;
-  }
 
   void add(std::string_view cell) {
     const auto number = read_typed_number(cell);
@@ -58,7 +42,10 @@ struct column_reader {
       builder.add_text(cell);
       return;
     }
-    if (number->mark >= decimal_mark::maybe_point) rows_with(number->mark).add(rows());
+    column& cells = builder.cells;
+    if (number->mark >= decimal_mark::maybe_point)
+      (number->mark == decimal_mark::maybe_point ? cells.doubtful_points : cells.doubtful_commas)
+          .add(rows());
     seen.add(number->mark);
     builder.add_number(number->value);
   }
@@ -66,41 +53,56 @@ struct column_reader {
     while (rows() < count) builder.add_text("");
   }
 
-  /// The column's other numbers decide, then the file's, then the separator.
+  /// The user decides, or else the column's other numbers. Failing both it is a guess.
   void settle(mark_set file, char separator, std::size_t index, table_origin& origin) {
     using enum decimal_mark;
-    if (!seen.has(maybe_point) && !seen.has(maybe_comma)) return;
     column& cells = builder.cells;
-    const mark_set evidence = seen.has(point) || seen.has(comma) ? seen : file;
-    decimal_mark thousands = evidence.has(point) ? maybe_comma : maybe_point;
-    if (!evidence.is_clear()) {
-      const decimal_mark doubtful = seen.has(maybe_comma) ? maybe_comma : maybe_point;
-      std::size_t row = 0;
-      while (!rows_with(doubtful).has(row)) ++row;
-      const double value = cells.numbers[row], large = std::round(value * 1000);
-      std::string typed = number_text(large);
-      typed.insert(typed.size() - 3, 1, doubtful == maybe_comma ? ',' : '.');
-      const std::string place = concat("line ", origin.lines[row], ", column ", index + 1);
-      const bool mixed = seen.has(point) || (seen.has(maybe_comma) && seen.has(maybe_point));
-      if (mixed || (doubtful == maybe_comma && separator != ',' && separator != ';')) {
-        cells.doubt =
-            concat(origin.name, ", ", place, ": '", typed, "' could be ", value, " or ",
-                   number_text(large), "; use one decimal mark, and no thousands separators");
-        return;
-      }
-      thousands = separator == ';' ? none : maybe_comma;
-      if (doubtful == maybe_comma || separator == ';')
-        origin.notes.push_back(remark(concat("Read '", typed, "' (", place, ") as ",
-                                             number_text(doubtful == thousands ? large : value),
-                                             ", and the column's other numbers likewise.")));
+    cells.decimal_is_certain = origin.decimal != 0 || seen.has(point) || seen.has(comma);
+    const char decimal = origin.decimal != 0        ? origin.decimal
+                         : cells.decimal_is_certain ? seen.certain()
+                                                    : guess(file, separator);
+    const bool has_thousands = decimal != 0 && seen.has(decimal == '.' ? maybe_comma : maybe_point);
+    const bool is_plain = !seen.has(maybe_comma) && decimal == '.' && separator != ';';
+    const bool is_settled = decimal != 0 && (cells.decimal_is_certain || is_plain);
+    if (!is_settled && (seen.has(maybe_point) || seen.has(maybe_comma)))
+      report_guess(decimal, index, origin);
+    if (has_thousands) {
+      column_numbers settled;
+      for (std::size_t row = 0; row < rows(); ++row)
+        settled.push_back(cells.number_with(decimal, row));
+      cells.numbers = std::move(settled);
     }
-    if (thousands == none || !seen.has(thousands)) return;
-    column_numbers settled;
-    for (std::size_t row = 0; row < rows(); ++row) {
-      const double value = cells.numbers[row];
-      settled.push_back(rows_with(thousands).has(row) ? std::round(value * 1000) : value);
-    }
-    cells.numbers = std::move(settled);
+    cells.decimal = decimal;
+  }
+
+ private:
+  /// From the file's other columns and its separator; 0 where they do not help.
+  [[nodiscard]] char guess(mark_set file, char separator) const {
+    const bool points = seen.has(decimal_mark::maybe_point),
+               commas = seen.has(decimal_mark::maybe_comma);
+    // Between commas, a list such as "1,2" in another column says nothing about a point.
+    if (separator == ',' && !commas) return '.';
+    if (file.certain() != 0) return file.certain();
+    if (points) return commas ? '\0' : '.';
+    if (!commas) return 0;
+    return separator == ';' ? ',' : separator == ',' ? '.' : '\0';
+  }
+
+  void report_guess(char decimal, std::size_t index, table_origin& origin) {
+    column& cells = builder.cells;
+    const char mark = seen.has(decimal_mark::maybe_comma) ? ',' : '.';
+    std::size_t row = 0;
+    while (cells.doubtful_mark(row) != mark) ++row;
+    const std::string large = number_text(cells.number_with(mark == '.' ? ',' : '.', row));
+    const std::string typed = std::string(large).insert(large.size() - 3, 1, mark);
+    const std::string line = concat("line ", origin.lines[row]);
+    if (decimal == 0)
+      cells.doubt = concat(origin.name, ", ", line, ", column ", index + 1, ": '", typed,
+                           "' could be ", cells.numbers[row], " or ", large,
+                           "; give the decimal mark with ", option_and_flag("decimal"));
+    else
+      origin.notes.push_back({note_kind::number_style, cells.name, 0, line, typed,
+                              number_text(cells.number_with(decimal, row))});
   }
 };
 

@@ -98,6 +98,7 @@ inline bool join_one_of_n(std::vector<column>& columns, std::size_t inputs) {
   columns.back().numbers = {};
   for (const double each : classes) columns.back().numbers.push_back(each);
   columns.back().one_of = outputs;
+  columns.back().one_of_values = {low, high};
   return true;
 }
 

@@ -74,7 +74,7 @@ class fann_inputs {
     for (const double marker : column.format.missing_numbers) {
       const fann_sum is_blank = add_test(column, raw, marker);
       values_[first].add(is_blank,
-                         blank_fill(column) - (drawn_in(column, marker) - centre) / spread);
+                         blank_fill(column) - (soft_clip(column, marker) - centre) / spread);
       if (column.blank_flag) values_[first + 1].add(is_blank);
     }
     if (column.kind() == column_kind::code) add_codes(column, raw, first + column.number_width());

@@ -25,8 +25,9 @@ class model_reader {
   model<Real> read() {
     if (!file_.has("format") || file_["format"].text() != "kbcc")
       file_.refuse("this JSON is not a kbcc model");
-    if (const std::size_t version = file_["version"].count(); version != format_version)
-      file_["version"].refuse("this release reads format version ", format_version, ", not ",
+    if (const std::size_t version = file_["version"].count();
+        version < 1 || version > format_version)
+      file_["version"].refuse("this release reads format versions 1 to ", format_version, ", not ",
                               version);
     for (const json_field& each : file_["networks"].items())
       networks_.push_back(read_network(each));

@@ -13,7 +13,7 @@
 
 namespace kbcc::detail {
 
-constexpr std::size_t format_version = 1;
+constexpr std::size_t format_version = 2;
 
 /// Lists networks innermost first, so that the file is flat however deep they nest. Equal networks,
 /// and equal sources, are stored once.

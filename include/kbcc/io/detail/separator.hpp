@@ -8,8 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include <kbcc/data/detail/typed_number.hpp>
 #include <kbcc/io/detail/records.hpp>
-#include <kbcc/io/detail/typed_number.hpp>
 
 namespace kbcc::detail {
 
