@@ -1,10 +1,14 @@
 // Bundle: io
 
+#include <filesystem>
+#include <random>
 #include <sstream>
 #include <string>
 
 #include <kbcc/data/infer_encoding.hpp>
+#include <kbcc/io/file.hpp>
 #include <kbcc/io/read_table.hpp>
+#include <kbcc/predict.hpp>
 
 #include "support/errors.hpp"
 #include "support/table_text.hpp"
@@ -36,7 +40,8 @@ std::string streamed(const kbcc::encoding& model, const std::string& text) {
 
 TEST_CASE("a table is read from a stream, or from a function that gives a few bytes at a time") {
   std::istringstream stream("a,b\n1,2\n");
-  CHECK(support::shown(kbcc::read_table({stream, "stream"})) == "a|b/1|2");
+  const kbcc::table small = kbcc::read_table({stream, "a name for messages"});
+  CHECK(support::shown(small) == "a|b/1|2");
   std::string_view text = "\xEF\xBB\xBF x,y\r\n3,4";
   const auto one_byte = [&](std::span<char> to) {
     const std::size_t count = text.copy(to.data(), 1);
@@ -98,4 +103,27 @@ TEST_CASE("pieces come before the text has ended") {
   kbcc::table_reader reader({endless, "endless"}, model);
   for (int piece = 0; piece < 20; ++piece) CHECK(reader.next(1000)->rows() == 1000);
   CHECK(given < 400'000);
+}
+
+TEST_CASE("a file predicted in pieces gets the answers of the whole table") {
+  const std::filesystem::path path = std::filesystem::temp_directory_path() /
+                                     ("kbcc-pieces-" + std::to_string(std::random_device{}()));
+  std::string text;
+  for (int row = 0; row < 10'000; ++row) text += std::to_string(row % 997) + ",125;1.500\n";
+  kbcc::write_file(path, text);
+  const kbcc::table rows =
+      kbcc::read_table(path, {.header = false, .separator = ';', .decimal = ','});
+  CHECK(rows.number(1, 0) == 1.125);
+  CHECK(rows.number(1, 1) == 1500);
+
+  const kbcc::encoding columns = kbcc::infer_encoding(rows).encoding;
+  const kbcc::network<> net = kbcc::layered(columns.network_inputs(), {{kbcc::unit::linear{}, 1}});
+  const kbcc::model<> model(net, columns);
+  std::ostringstream out, expected;
+  kbcc::table_reader reader(kbcc::byte_source::of_file(path), model.encoding());
+  while (const auto piece = reader.next())
+    for (const double answer : model.predict(*piece)) out << answer << '\n';
+  for (const double answer : model.predict(rows)) expected << answer << '\n';
+  CHECK(out.str() == expected.str());
+  std::filesystem::remove(path);
 }

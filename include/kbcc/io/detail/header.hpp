@@ -1,16 +1,16 @@
 #pragma once
 
-// Tells titles, header and data apart. docs/files.md states the rules.
+// Tells titles, header, units and data apart.
 
 #include <algorithm>
 #include <cstddef>
-#include <functional>
 #include <optional>
 #include <string_view>
 #include <unordered_set>
+#include <utility>
 #include <vector>
 
-#include <kbcc/io/detail/column_shapes.hpp>
+#include <kbcc/io/detail/header_rules.hpp>
 #include <kbcc/io/detail/known_columns.hpp>
 
 namespace kbcc::detail {
@@ -21,38 +21,6 @@ struct table_top {
   std::size_t first_line = 1;  // of the data
   std::vector<note> notes{};
 };
-
-/// Rising in even steps, or many and in order.
-inline bool is_series(const std::vector<double>& values) {
-  constexpr std::size_t many = 8;
-  bool even = values.size() >= 2, ordered = values.size() >= many;
-  for (std::size_t k = 1; k < values.size(); ++k) {
-    const double step = values[k] - values[k - 1], first = values[1] - values[0];
-    even = even && step == first && step > 0;
-    ordered = ordered && step * first > 0;
-  }
-  return even || ordered;
-}
-
-/// Whether a line's numbers are names, as years, wavelengths or 0, 1, 2 may be.
-inline bool numbers_are_names(const line_evidence& line, const line_evidence& next) {
-  constexpr std::size_t long_series = 6;
-  const std::vector<double>& values = line.numbers;
-  const bool unlike = line.unlike * 4 >= values.size() * 3;
-  const bool years = unlike && values.front() >= 1900 && values.back() <= 2100;
-  if (!is_series(values)) return years && values.size() == 1 && line.names > 0;
-  if (years || (unlike && values.front() == 0 && values.size() >= 3)) return true;
-  return line.names > 0 || (values.size() >= long_series && !is_series(next.numbers));
-}
-
-/// NumPy writes its header as a comment.
-inline record without_hash(record line, char separator) {
-  if (!line.starts_with_hash()) return line;
-  line.cells[0] = trim(line.cells[0].substr(1));
-  if (separator == ' ' && line.cells[0].empty() && line.cells.size() > 1)
-    line.cells.erase(line.cells.begin());
-  return line;
-}
 
 class top_finder {
  public:
@@ -73,7 +41,8 @@ class top_finder {
     while (first + 1 < lines_.size() && is_above_header(first)) ++first;
     if (auto top = named_by_model(first)) return *top;
 
-    if (first > 0 && lacks_row_name(first - 1)) return with_header(first - 1, lines_[first - 1]);
+    if (first > 0 && lacks_row_name(sample_, shapes_, first - 1))
+      return with_header(first - 1, lines_[first - 1]);
     if (first < lines_.size() && is_header(first)) return noted_header(first, given.has_value());
     first = first_of_data(first);
     if (first > 0)
@@ -88,7 +57,8 @@ class top_finder {
       const record bare = without_hash(lines_[i], sample_.separator);
       const bool comment = is_comment(lines_[i], sample_.fits(lines_[i]), numeric_);
       if (comment && sample_.fits(bare) && known_->are_named_by(bare)) return with_header(i, bare);
-      if ((sample_.fits(lines_[i]) || lacks_row_name(i)) && known_->are_named_by(lines_[i]))
+      if ((sample_.fits(lines_[i]) || lacks_row_name(sample_, shapes_, i)) &&
+          known_->are_named_by(lines_[i]))
         return with_header(i, lines_[i]);
       if (i >= first_full && is_full(i) && !shapes_.compare(i).numbers.empty()) break;
     }
@@ -107,7 +77,8 @@ class top_finder {
 
   [[nodiscard]] table_top with_header(std::size_t i, record names) const {
     table_top top = without_header(i + 1 < lines_.size() && is_units(i + 1) ? i + 2 : i + 1, i);
-    if (!sample_.fits(names) && lacks_row_name(i)) names.cells.insert(names.cells.begin(), "");
+    if (!sample_.fits(names) && lacks_row_name(sample_, shapes_, i))
+      names.cells.insert(names.cells.begin(), "");
     top.header = std::move(names);
     return top;
   }
@@ -122,21 +93,10 @@ class top_finder {
   }
 
   [[nodiscard]] bool is_header(std::size_t i) const {
-    if (known_width_) return known_->is_header(lines_[i], *known_width_);
-    const line_evidence line = shapes_.compare(i);
-    if (line.names > line.numbers.size() + line.repeated) return true;
-    if (line.missing > 0) return false;
-    if (!line.numbers.empty())
-      return line.repeated == 0 && i + 1 < lines_.size() &&
-             numbers_are_names(line, shapes_.compare(i + 1));
-    if (line.figures > 0) return line.figures > 1;
-    return line.names == 0 && line.labels > 0 && line.repeated <= line.novel &&
-           std::ranges::none_of(lines_[i].cells, starts_like_number);
+    return known_width_ ? known_->is_header(lines_[i], *known_width_)
+                        : looks_like_header(sample_, shapes_, i);
   }
 
-  static bool starts_like_number(std::string_view cell) {
-    return shape_of(cell) == cell_shape::number || shape_of(cell) == cell_shape::figure;
-  }
   [[nodiscard]] std::size_t distinct_cells(std::size_t i) const {
     std::unordered_set<std::string_view> cells(lines_[i].cells.begin(), lines_[i].cells.end());
     return cells.size() - cells.count("");
@@ -179,25 +139,6 @@ class top_finder {
       if (!is_row) break;
     }
     return first;
-  }
-
-  /// R names every column but that of its row names, which all differ, and quotes them by default.
-  [[nodiscard]] bool lacks_row_name(std::size_t i) const {
-    constexpr std::size_t fewest_unquoted = 3;
-    if (lines_[i].cells.size() + 1 != sample_.needed || lines_[i].starts_with_hash()) return false;
-    if (!lines_[i].starts_quoted && std::ranges::any_of(lines_[i].cells, starts_like_number))
-      return false;
-    std::unordered_set<std::string_view> row_names;
-    bool quoted = lines_[i].starts_quoted;
-    for (std::size_t below = i + 1; below < lines_.size(); ++below) {
-      const std::string_view name = lines_[below].cells[0];
-      const auto number = read_typed_number(name);
-      if (!sample_.fits(lines_[below]) || !row_names.insert(name).second) return false;
-      quoted = quoted && lines_[below].starts_quoted;
-      if (!quoted && number && !is_whole(number->value)) return false;
-    }
-    if (quoted) return !row_names.empty();
-    return row_names.size() >= fewest_unquoted && sample_.needed > 2 && !is_header(i + 1);
   }
 
   /// A header in a comment, or with few names. One of another width is returned too, to be refused

@@ -50,10 +50,11 @@ class totals_row {
   static constexpr std::size_t fewest_rows = 2;
 
   static bool is_label(std::string_view cell) {
-    // This runs on every cell, so the first and last letters rule out most of them.
-    if (cell.size() < 3 || !is_letter(cell[0])) return false;
-    const int last = cell.back() | ('a' - 'A');
-    return (last == 'l' || last == 's' || last == 'm' || last == ':') && cell.size() <= 11 &&
+    if (cell.size() < 3) return false;
+    // This runs on every cell, so two letters rule out most before any is copied.
+    const int first = cell[0] | ('a' - 'A'), second = cell[1] | ('a' - 'A');
+    return ((first == 't' && second == 'o') || (first == 's' && second == 'u') ||
+            (first == 'g' && second == 'r')) &&
            is_among(fold_name(cell), {"total", "totals", "total:", "grandtotal", "sum"});
   }
 
