@@ -16,6 +16,7 @@ target_compile_definitions(kbcc-test-main PUBLIC
 # runs as FOLDER-NAME, any other as FOLDER-NAME-B. These bundles have flags of their own:
 set(flags_core -O1)
 set(flags_io -O0)
+set(flags_data -O0)
 set(flags_unoptimized -O0)
 set(flags_fast-math -O2 -ffast-math)
 

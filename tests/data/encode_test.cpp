@@ -1,67 +1,40 @@
+// Bundle: data
+
 #include <array>
 #include <cmath>
 #include <limits>
-#include <string>
-#include <vector>
+#include <sstream>
 
-#include <kbcc/data/encode.hpp>
-#include <kbcc/data/infer_encoding.hpp>
-#include <kbcc/detail/buffer.hpp>
 #include <kbcc/io/read_table.hpp>
-#include <kbcc/network/number_encoder.hpp>
-#include <kbcc/random.hpp>
 
-#include "support/errors.hpp"
+#include "support/columns.hpp"
 
 using kbcc::infer_encoding;
+using kbcc::note_kind;
 using kbcc::parse_table;
 using kbcc::detail::concat;
-using support::check_error;
-using numbers = std::vector<double>;
-using texts = std::vector<std::string>;
+using namespace support;
 
 namespace {
 
 const std::string pets = "id,size,hue,kind\n1,1,red,cat\n2,3,red,dog\n3,1,blue,cat\n4,3,red,dog\n";
-
-numbers flat(const xt::xtensor<double, 2>& matrix) { return {matrix.begin(), matrix.end()}; }
 
 numbers inputs_for(const std::string& training, const std::string& text) {
   const auto how = infer_encoding(parse_table(training)).encoding;
   return flat(kbcc::encode_inputs<double>(how, parse_table(text)).data.inputs);
 }
 
-bool says(const std::vector<kbcc::note>& notes, std::string_view words) {
-  for (const kbcc::note& note : notes)
-    if (to_string(note).find(words) != std::string::npos) return true;
-  return false;
-}
-
-template <class Value>
-std::size_t classes_of(int rows, Value value) {
-  numbers y;
-  for (int i = 0; i < rows; ++i) y.push_back(value(i));
-  kbcc::table data;
-  data.add_column("x", y).add_column("y", y);
-  return infer_encoding(data).encoding.classes.size();
-}
-
-/// Forty rows of a column under test, another input and a target.
-template <class Cell>
-kbcc::inferred_encoding with_column(const std::string& name, Cell cell) {
-  std::string text = name + ";other;y\n";
-  for (int i = 0; i < 40; ++i) text += concat(cell(i), ";", i % 7, ";", i * 0.5, "\n");
-  return infer_encoding(parse_table(text));
-}
-
 }  // namespace
 
-TEST_CASE("a table becomes standardised numbers, categories and classes") {
+TEST_CASE("a table becomes scaled numbers, categories and classes") {
   const auto data = parse_table(pets + "5,100,green,\n");
   const auto [how, notes] = infer_encoding(data);
   CHECK(how.classes == texts{"cat", "dog"});
-  CHECK(says(notes, "Left out column 'id'"));
-  CHECK(says(notes, "1 row without a target (line 6)"));
+  CHECK(note_of(notes, note_kind::row_numbers).column == "id");
+  std::ostringstream shown;
+  shown << notes[0];
+  CHECK(shown.str() == "Left out 1 row without a target (line 6).");
+  CHECK(std::string(notes[0]) == shown.str());
   const auto rows = kbcc::encode<double>(how, data, "id");
   CHECK(flat(rows.data.inputs) == numbers{-1, 0, 1, 1, 0, 1, -1, 1, 0, 1, 0, 1});
   CHECK(flat(rows.data.targets) == numbers{0, 1, 0, 1});
@@ -69,12 +42,16 @@ TEST_CASE("a table becomes standardised numbers, categories and classes") {
 
   const auto tested = kbcc::encode<double>(how, parse_table("size,hue,kind\n1,red,DOG\n1,red,fox"));
   CHECK(tested.class_of == std::vector<std::size_t>{1, 2});
-  CHECK(says(tested.notes, "'fox' on line 3"));
+  CHECK(note_of(tested.notes, note_kind::unseen_class).example == "fox");
 
   std::array<double, 3> out{};
-  const auto one = [&](const numbers& raw) { kbcc::encode_row<double, double>(how, raw, out); };
+  const auto one = [&, &known = how](const numbers& raw) {
+    kbcc::encode_row<double, double>(known, raw, out);
+  };
   one({3, 0});
   CHECK(out == std::array<double, 3>{1, 1, 0});
+  one({3, -1});
+  CHECK(out == std::array<double, 3>{1, 0.25, 0.75});
   check_error([&] { one({3}); }, {"2 inputs"});
   check_error([&] { one({3, 2}); }, {"hue", "index"});
   check_error([&] { one({std::nan(""), 0}); }, {"size", "NaN"});
@@ -95,61 +72,30 @@ TEST_CASE("later tables are matched by name or by position") {
   check_error([] { return inputs_for(pets, "size,hue\nbig,red\n"); }, {"line 2", "'big'"});
 }
 
-TEST_CASE("few repeated whole numbers are classes") {
-  CHECK(classes_of(4, [](int i) { return i % 2 * 100; }) == 2);
-  CHECK(classes_of(3, [](int i) { return i % 2 - 0.5; }) == 2);
-  CHECK(classes_of(260, [](int i) { return i % 26; }) == 26);
-  CHECK(classes_of(500, [](int i) { return i == 0 ? 9 : 3 + i % 6; }) == 7);
-  CHECK(classes_of(10, [](int i) { return i * i; }) == 0);
-  CHECK(classes_of(10, [](int i) { return (i - 5) * (i - 5); }) == 0);
-  CHECK(classes_of(100, [](int i) { return i % 10 + i / 10; }) == 0);
-  const auto labels = [](const std::string& text) {
-    return infer_encoding(parse_table(text)).encoding.classes;
-  };
-  CHECK(labels("x;y\n1;10\n2;2\n3;2.0\n4;2,0\n") == texts{"2", "10"});
-  CHECK(labels("x,y\n1,i\n2,I\n3,NA\n") == texts{"I", "i"});
-  CHECK(labels("x,y\n1,EU\n2,AS\n3,NA\n") == texts{"AS", "EU", "NA"});
-  CHECK(labels("2 1 3\n5\n0 0 1\n6\n1 0 0\n") == texts{"1", "2", "3"});
+TEST_CASE("what a format declares is kept") {
+  const auto fann = infer_encoding(parse_table("2 1 3\n5\n-1 -1 1\n6\n1 -1 -1\n")).encoding;
+  CHECK(fann.classes == texts{"1", "2", "3"});
+  CHECK(fann.one_of_n == kbcc::interval{-1, 1});
+  const auto arff = infer_encoding(parse_table(
+      "@relation r\n@attribute a {1,2,3}\n@attribute y {1,2,7}\n@data\n1,1\n2,2\n1,7\n3,1,{0}\n"));
+  CHECK(arff.encoding.inputs[0].categories == texts{"1", "2"});
+  CHECK(arff.encoding.classes.size() == 3);
+  CHECK(inputs_for("1.5 1:2 2:2\n2.5 1:0\n", "0 2:2 3:1\n") == numbers{-1, 1});
 }
 
-TEST_CASE("identifiers, dates and free text are left out and named") {
-  const auto left_out = [](const std::string& name, std::string_view why, auto cell) {
-    const auto result = with_column(name, cell);
-    return result.encoding.inputs.size() == 1 && says(result.notes, concat(name, "': it ", why));
-  };
-  CHECK(left_out("PassengerId", "holds identifiers", [](int i) { return i * 37 % 101; }));
-  CHECK(left_out("Row", "holds identifiers", [](int i) { return i; }));
-  CHECK(left_out("who", "holds identifiers", [](int i) { return concat("P", i); }));
-  CHECK(left_out("say", "holds free text", [](int i) { return concat("so it was no. ", i); }));
-  CHECK(left_out("date", "holds dates", [](int i) { return 45000 + i; }));
-  for (const char* date : {"2024-01-1", "1/31/2", "31.01.202", "Jan 5, 202", "2024011", "10:3"})
-    CHECK(left_out("t", "holds dates", [&](int i) { return concat(date, i % 3); }));
-  for (const char* name : {"x", "Reynolds number", "acid"})
-    CHECK(with_column(name, [](int i) { return i + 1; }).encoding.inputs.size() == 2);
-  CHECK(inputs_for("hue,y\nred,1\nblue,2\ngreen,4\n", "hue\nred\n") == numbers{0, 0, 1});
-}
-
-TEST_CASE("a typo is an error, and a graded column is categories") {
-  check_error([] { return with_column("n", [](int i) { return i == 3 ? "l" : concat(i % 2); }); },
-              {"line 5, column 1 ('n')", "'l'"});
-  check_error([] { return with_column("n", [](int i) { return concat("$", i, ".5"); }); },
-              {"line 2", "$0.5"});
-  const auto doors = with_column("n", [](int i) { return i % 3 == 0 ? "5more" : concat(i % 3); });
-  CHECK(doors.encoding.inputs[0].categories == texts{"1", "2", "5more"});
-  const auto sex = with_column("n", [](int i) { return i == 0 ? "MALE" : i % 2 ? "male" : "f"; });
-  CHECK(sex.encoding.inputs[0].categories == texts{"f", "male"});
-}
-
-TEST_CASE("scaling holds at any size") {
-  for (const auto& [centre, spread] :
-       std::vector<std::array<double, 2>>{{0, 1e300}, {3e30, 1e30}, {3e-30, 1e-30}, {1.7e15, 1}}) {
-    const xt::xtensor<double, 2> x = {{centre - spread, 0.1}, {centre + spread, 0.1}};
-    const auto data = kbcc::make_table(x, texts{"a", "b"});
-    const auto inputs = kbcc::encode<float>(infer_encoding(data).encoding, data).data.inputs;
-    CHECK(inputs(0, 0) == doctest::Approx(-1));
-    CHECK(inputs(1, 0) == doctest::Approx(1));
-    CHECK(inputs(1, 1) == 0);
-  }
+TEST_CASE("the notes on a stream add up, and name the first line and the column") {
+  const auto how = infer_encoding(parse_table(pets)).encoding;
+  kbcc::table_reader reader(
+      kbcc::byte_source::of_text("size,hue\n5,red\n2,pink\n59,red\n,red\n-9999,grey\n"), how);
+  kbcc::table_encoder encoder(how);
+  std::size_t rows = 0;
+  while (const auto piece = reader.next(2))
+    rows += kbcc::encode_inputs(encoder, *piece).rows.size();
+  CHECK(rows == 5);
+  CHECK(encoder.notes() ==
+        std::vector<kbcc::note>{{note_kind::far_value, "size", 2, "line 4", "59", "1 to 3"},
+                                {note_kind::filled, "size", 1, "line 5"},
+                                {note_kind::unseen_category, "hue", 2, "line 3", "pink"}});
 }
 
 TEST_CASE("bad arrays and options are refused") {
@@ -164,6 +110,21 @@ TEST_CASE("bad arrays and options are refused") {
   check_error([&] { return infer_encoding(data, {.targets = {"age"}}); }, {"'age'", "'size'"});
   check_error([&] { return infer_encoding(data, {.targets = {"2"}, .ignore = {"size"}}); },
               {"both"});
+  check_error([] { return infer_encoding(parse_table("y\n1\n2\n")); }, {"no column to use"});
+  check_error([] { return infer_encoding(parse_table("x,y\n1,\n2,NA\n")); }, {"'y'", "no values"});
+}
+
+TEST_CASE("the manual's example overrules inference") {
+  const kbcc::table rows = parse_table(
+      "store,day,price,sold\n7,03/04/2024,n.d.,12.5\n9,04/04/2024,$2.50,7\n7,05/04/2024,$3,9\n");
+  const auto [encoding, notes] = kbcc::infer_encoding(
+      rows,
+      {.categories = {"store"}, .missing = {"n.d."}, .date_order = kbcc::date_order::day_first});
+  std::vector<std::string> left_out;
+  for (const kbcc::note& said : notes)
+    if (kbcc::leaves_column_out(said)) left_out.push_back(said.column);
+  CHECK(left_out.empty());
+  CHECK(encoding.network_inputs() == 5);
 }
 
 TEST_SUITE("data") {
@@ -177,11 +138,13 @@ TEST_SUITE("data") {
                               {"airfoil/airfoil_self_noise.dat", "6", 1503, 5, 0},
                               {"california-housing/housing.csv", "9", 20640, 9, 0},
                               {"fann/soybean.test", "83", 341, 82, 19},
-                              {"penguins/penguins_raw.csv", "species", 344, 10, 3},
+                              {"optdigits/optdigits.tes", "65", 1797, 64, 10},
+                              {"penguins/penguins_raw.csv", "species", 344, 13, 3},
                               {"satellite/sat.tst", "37", 2000, 36, 6},
                               {"splice/splice.data", "1", 3190, 60, 3},
+                              {"vowel-deterding/vowel-context.data", "14", 990, 13, 11},
                               {"vowel-peterson-barney/pb52.csv", "vowel", 1520, 8, 10},
-                              {"wine-quality/winequality-white.csv", "quality", 4898, 11, 7}}) {
+                              {"wine-quality/winequality-white.csv", "quality", 4898, 11, 0}}) {
       INFO(std::string(e.file));
       const auto data = kbcc::read_table(concat(KBCC_DATA_DIR, "/", e.file));
       const auto how = infer_encoding(data, {.targets = {e.target}}).encoding;

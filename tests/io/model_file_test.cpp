@@ -9,7 +9,9 @@
 #include <string>
 #include <vector>
 
+#include <kbcc/data/infer_encoding.hpp>
 #include <kbcc/io/c.hpp>
+#include <kbcc/io/csv.hpp>
 #include <kbcc/io/dot.hpp>
 #include <kbcc/io/fann_network.hpp>
 #include <kbcc/io/json.hpp>
@@ -83,6 +85,41 @@ TEST_CASE("files of format version 1 predict what they did when they were saved"
   CHECK(files == 4);
 }
 
+TEST_CASE("a version-1 model keeps its bounds, fills and source, also once it is saved again") {
+  const kbcc::table rows =
+      kbcc::parse_csv("size,colour\n11.5,red\n-9999,green\n1e9,None\n,red\n9,\n8,pink\n60,green\n");
+  const std::vector<double> released{3.54116,  0.6537928, 30.966373, 2.958292,
+                                     1.729806, 2.353765,  11.752299};
+  const auto old = kbcc::load(KBCC_MODELS_DIR "/bounded.json");
+  REQUIRE(old.encoding().inputs[0].bounds);
+  const std::string saved = kbcc::format_model(old);
+  CHECK(json::parse(saved)["version"] == 2);
+  CHECK(json::parse(saved)["sources"].size() == 1);
+  for (const kbcc::model<>& each : {old, kbcc::parse_model(saved)})
+    for (std::size_t r = 0; r < released.size(); ++r)
+      support::check_close(each.predict(rows)(r, 0), released[r], 1e-5);
+}
+
+TEST_CASE("every part of a schema survives save and load") {
+  using kbcc::detail::concat;
+  std::string text = "price;day;store;sku;depth;y\n";
+  for (int i = 0; i < 2100; ++i)
+    text += concat(i % 9 == 0 ? "n.d." : concat(i, ",5 €"), ";", 1 + i % 28, ".3.2024;", i % 40,
+                   ";S", i % 1050, ";", i % 50 == 0 ? -999 : i % 2 * 3 + i % 3, ";",
+                   i % 40 * (i % 40) % 11, ",25\n");
+  kbcc::encoding how = kbcc::infer_encoding(kbcc::parse_csv(text), {.missing = {"n.d."}}).encoding;
+  REQUIRE(how.inputs[0].format.unit == "€");
+  REQUIRE(how.inputs[1].format.date);
+  REQUIRE(!how.inputs[2].codes.empty());
+  REQUIRE(!how.inputs[3].vectors.empty());
+  REQUIRE(!how.inputs[4].format.missing_numbers.empty());
+  how.inputs[3].carried_width = 2;
+  how.inputs[4].two_valued = true;
+  how.one_of_n = {-1, 1};
+  const kbcc::model<> model(kbcc::layered(how.network_inputs(), {{kbcc::unit::linear{}, 1}}), how);
+  CHECK(kbcc::parse_model(kbcc::format_model(model)).encoding() == how);
+}
+
 TEST_CASE("a model file cut at any byte is refused") {
   const std::string whole = kbcc::detail::read_file(KBCC_MODELS_DIR "/fann.json");
   for (std::size_t size = 0; size <= whole.rfind('}'); ++size)
@@ -97,7 +134,8 @@ TEST_CASE("wrong counts, indices and versions are refused with their place") {
     support::check_error([&] { kbcc::parse_model(file.dump(), {}, "a.json"); }, {cause, "a.json"});
   };
   refused("/format", "other", "not a kbcc model");
-  refused("/version", 2, "version 1, not 2");
+  refused("/version", 3, "versions 1 to 2, not 3");
+  refused("/version", 0, "versions 1 to 2, not 0");
   refused("/version", "1", "at /version");
   refused("/network", 3, "at /network");
   refused("/networks/0/inputs", 0, "at /networks/0");
@@ -118,6 +156,12 @@ TEST_CASE("wrong counts, indices and versions are refused with their place") {
   refused("/encoding/inputs/0/spread", 0, "spread of 0");
   refused("/encoding/inputs/0/fill", {0, 0}, "/encoding/inputs/0/fill");
   refused("/encoding/inputs/0/fill", {1e300}, "/encoding/inputs/0/fill");
+  refused("/encoding/inputs/0/vectors", {1, 2}, "vectors");
+  refused("/encoding/inputs/0/codes", {1}, "codes");
+  refused("/encoding/inputs/0/periods", {0}, "period");
+  refused("/encoding/inputs/0/blank_flag", true, "2 inputs");
+  refused("/encoding/inputs/0/decimal", ";", "/encoding/inputs/0/decimal");
+  refused("/encoding/inputs/0/date", {{"numbers", "years"}}, "/date/numbers");
   refused("/encoding/classes", {"a", "b", "c"}, "3 outputs");
 }
 
