@@ -215,10 +215,12 @@ TEST_CASE("figures name each input of a column, or the column where they are man
     for (const std::string& figure : {kbcc::format_svg(model), kbcc::format_dot(model)})
       for (const std::string_view name : names) CHECK(count(figure, name) == 1);
   };
-  check_names({"age is blank", "colour = red", "colour is blank"});
+  columns.inputs.push_back({.name = "t", .periods = {43200, 604800}});
+  check_names(
+      {"age is blank", "colour = red", "colour is blank", "cos 1 (12 hours)", "sin 2 (7 days)"});
   columns.inputs.push_back({.name = "store",
                             .categories = {"a"},
                             .vector_width = 16,
                             .vectors = std::vector<float>(32)});
-  check_names({"age (2), colour (2), store (16)"});
+  check_names({"age (2), colour (2), t (5), store (16)"});
 }
