@@ -85,6 +85,7 @@ def main(folder):
             rows = np.array(expected["rows"], real).reshape(-1, len(expected["inputs"]))
             found = check_onnx(case.with_suffix(".onnx"), expected, rows), check_c(c_file, expected, rows)
             check_cortex_m(c_file)
+            assert case.with_suffix(".onnx").stat().st_size < 6e6 and c_file.stat().st_size < 13e6
             run("nop", "-p", case.with_suffix(".dot"))
         except Exception:
             print(f"in the case {case.stem}:", file=sys.stderr)

@@ -119,8 +119,10 @@ inline xt::xtensor<double, 2> any_rows(const kbcc::encoding& how, std::size_t co
     const kbcc::input_column& column = how.inputs[i % how.inputs.size()];
     rows.data()[i] = column.categories.empty()
                          ? column.scale.centre + column.scale.spread * random.normal()
-                         : static_cast<double>(random.below(column.width()));
-    if (column.bounds && random.below(8) == 0) rows.data()[i] = random.below(2) == 0 ? -9999 : 3e38;
+                         : static_cast<double>(random.below(column.categories.size()));
+    if (!column.codes.empty()) rows.data()[i] = column.codes[random.below(column.codes.size())];
+    if (column.bounds && column.periods.empty() && random.below(8) == 0)
+      rows.data()[i] = random.below(2) == 0 ? -9999 : 3e38;
   }
   return rows;
 }

@@ -29,17 +29,21 @@ inline bool has_floor(const encoding& columns) {
   return std::ranges::any_of(columns.targets, &target_column::never_negative);
 }
 
-/// Whether rows and answers must be doubles: a float cannot resolve a date, a long code, or a
-/// column that lies far from 0 for its spread.
+/// Whether rows and answers must be doubles: a float cannot resolve a date, some codes and markers,
+/// or a column that lies far from 0 for its spread.
 template <real Real>
 bool needs_double(const model<Real>& exported) {
   const auto too_fine = [](const auto& column) {
     const double spread = std::abs(column.scale.spread);
     return std::abs(column.scale.centre) > 1e4 * spread || spread < 1e-30 || spread > 1e30;
   };
+  const auto is_blurred = [](double code) {
+    return is_long_code(code) || static_cast<float>(code) != code;
+  };
   const auto input_too_fine = [&](const input_column& column) {
     return too_fine(column) || column.kind() == column_kind::date ||
-           std::ranges::any_of(column.codes, is_long_code);
+           std::ranges::any_of(column.codes, is_blurred) ||
+           std::ranges::any_of(column.format.missing_numbers, is_long_code);
   };
   return sizeof(Real) == 8 || std::ranges::any_of(exported.encoding().inputs, input_too_fine) ||
          std::ranges::any_of(exported.encoding().targets, too_fine);

@@ -10,6 +10,7 @@
 #include <limits>
 #include <ranges>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include <kbcc/io/detail/exported_columns.hpp>
@@ -67,7 +68,9 @@ struct row_expansion {
       has_bounds = has_bounds || column.bounds;
       input += column.width();
     }
-    std::ranges::stable_partition(lookups, [](const auto& step) { return step.codes.empty(); });
+    std::ranges::sort(lookups, {}, [](const lookup_step& step) {
+      return std::pair(!step.codes.empty(), step.column);
+    });
   }
 
  private:
