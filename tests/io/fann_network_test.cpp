@@ -215,6 +215,38 @@ TEST_CASE("a trained model needs no scaling calls, and they do no harm") {
   CHECK(ann->errno_f == FANN_E_NO_ERROR);
 }
 
+TEST_CASE("FANN runs codes, markers and the floor of 0") {
+  const kbcc::input_column store{.name = "store",
+                                 .categories = {"7", "8", "90210"},
+                                 .scale = {100, 5e4},
+                                 .bounds = {{7, 1e5}},
+                                 .codes = {7, 8, 90210}};
+  kbcc::encoding columns{.inputs = {store,
+                                    store,
+                                    {.name = "age",
+                                     .scale = {40, 12},
+                                     .fill = {-0.25},
+                                     .bounds = {{5, 80}},
+                                     .blank_flag = true,
+                                     .format = {.missing_numbers = {-999}}}},
+                         .targets = {{"count", {0.2, 3}, true}, {"change", {0.2, 3}}}};
+  columns.inputs[1].vector_width = 2;
+  columns.inputs[1].vectors = {1, -1, 0.5F, 2, -2, 0, 0.25F, -0.75F};
+  const kbcc::model<> model(support::side_by_side<float>(columns.network_inputs(), 4, 2), columns);
+  const fann_owner ann = read_with_fann(kbcc::format_fann_network(model));
+  std::size_t floored = 0;
+  for (const float code : {7.0F, 7.5F, 8.0F, 9.0F, 90210.0F, 90211.0F}) {
+    for (const float age : {-999.0F, -998.0F, 30.0F, 200.0F}) {
+      std::vector<float> row{code, code, age};
+      const auto ours = model.predict(row);
+      const float* const theirs = fann_run(ann.get(), row.data());
+      for (std::size_t o = 0; o < 2; ++o) support::check_close(ours(0, o), theirs[o], 1e-4);
+      floored += ours(0, 0) == 0 ? 1U : 0U;
+    }
+  }
+  CHECK((floored > 0 && floored < 24));
+}
+
 TEST_CASE("a classifier has the outputs of its training file, and their range") {
   namespace unit = kbcc::unit;
   struct example {
