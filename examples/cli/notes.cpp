@@ -36,18 +36,6 @@ std::string on_one_line(const note_group& group) {
 
 }  // namespace
 
-void note_tally::add(const std::vector<kbcc::note>& notes) {
-  for (const kbcc::note& said : notes) {
-    const std::string sentence = said.kind == kbcc::note_kind::remark ? said.example : "";
-    const auto [entry, is_new] =
-        index_.try_emplace({said.kind, said.column, sentence}, notes_.size());
-    if (is_new)
-      notes_.push_back(said);
-    else
-      notes_[entry->second].count += said.count;
-  }
-}
-
 std::vector<std::string> note_lines(const std::vector<kbcc::note>& notes) {
   constexpr std::size_t most_apart = 8;
   std::vector<note_group> groups = grouped(notes);

@@ -69,11 +69,11 @@ class answer_writer {
   std::string text_;
 };
 
-/// Fewer where each takes many inputs or has many classes.
+/// Fewer where each has many answers.
 std::size_t rows_at_once(const kbcc::encoding& columns) {
-  constexpr std::size_t most_numbers = std::size_t{1} << 20;
-  const std::size_t width = columns.network_inputs() + columns.network_outputs();
-  return std::clamp<std::size_t>(most_numbers / width, 1, kbcc::table_reader::usual_rows);
+  constexpr std::size_t most_numbers = std::size_t{1} << 19;
+  return std::clamp<std::size_t>(most_numbers / columns.network_outputs(), 1,
+                                 kbcc::table_reader::usual_rows);
 }
 
 }  // namespace
@@ -86,13 +86,10 @@ void predict(const model_call& call) {
       columns.classes.empty() ? kbcc::answer_kind::prediction : kbcc::answer_kind::probabilities;
   kbcc::table_reader reader(open_text(call.data, call.table.encoding), columns, call.table.reading);
   answer_writer out(columns);
-  note_tally tally;
-  while (const auto piece = reader.next(rows_at_once(columns))) {
-    const kbcc::encoded_rows<float> rows = kbcc::encode_inputs(columns, *piece);
-    tally.add(as_notes(rows.notes));
-    out.write(model.answer_encoded(rows.data.inputs, kind));
-  }
-  print_notes(tally.notes());
+  kbcc::table_encoder encoder = model.make_encoder();
+  while (const auto piece = reader.next(rows_at_once(columns)))
+    out.write(model.answer(*piece, kind, encoder));
+  print_notes(encoder.notes());
 }
 
 }  // namespace cli

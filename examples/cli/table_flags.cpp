@@ -28,11 +28,11 @@ void require_role(const kbcc::encoding& columns, const std::vector<std::string>&
   }
 }
 
-void add_markers(kbcc::cell_format& format, bool of_labels, const table_flags& flags) {
-  for (const std::string& marker : flags.columns.missing) {
-    format.missing.push_back(marker);
-    const auto number = kbcc::detail::plain_number(marker);
-    if (number && !of_labels) format.missing_numbers.push_back(*number);
+void add_markers(kbcc::cell_format& format, const std::vector<std::string>& markers) {
+  for (const std::string& marker : markers) {
+    format.missing.emplace_back(kbcc::detail::trim(marker));
+    if (const auto number = kbcc::detail::read_typed_number(format.missing.back()))
+      format.missing_numbers.push_back(number->value);
   }
 }
 
@@ -54,11 +54,10 @@ kbcc::model<> with_table_flags(const kbcc::model<>& model, const table_flags& fl
   if (given.missing.empty() && !given.date_order) return model;
   kbcc::encoding columns = model.encoding();
   for (kbcc::input_column& input : columns.inputs) {
-    add_markers(input.format, input.kind() == category, flags);
+    add_markers(input.format, given.missing);
     if (input.format.date && given.date_order) input.format.date->order = *given.date_order;
   }
-  for (kbcc::target_column& target : columns.targets)
-    add_markers(target.format, !columns.classes.empty(), flags);
+  for (kbcc::target_column& target : columns.targets) add_markers(target.format, given.missing);
   return {model.shared_network(), std::move(columns)};
 }
 

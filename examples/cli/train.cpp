@@ -126,6 +126,14 @@ void load_models_into(kbcc::fit_options<>& options, const train_call& call,
     options.task = options.from->encoding().task();
 }
 
+/// Throws what `evaluate` would. `encode` would too, but takes a number for each row and class.
+void check_scorable(const kbcc::encoding& columns, const kbcc::table& rows) {
+  const kbcc::detail::matched_table matched(columns, rows, true);
+  const kbcc::detail::target_rows labelled(columns, matched.data, matched.columns);
+  labelled.require_a_known_class();
+  static_cast<void>(kbcc::detail::encode_without_targets<float>(labelled));
+}
+
 /// Reads the validation and test rows as the model will, and refuses now what would otherwise fail
 /// only after training.
 std::optional<kbcc::table> read_other_rows(const train_call& call, kbcc::fit_options<>& options,
@@ -140,7 +148,7 @@ std::optional<kbcc::table> read_other_rows(const train_call& call, kbcc::fit_opt
   const auto read = [&](const std::string& path) -> std::optional<kbcc::table> {
     if (path.empty()) return {};
     kbcc::table other = read_table(path, call.table, ahead.encoding);
-    static_cast<void>(kbcc::encode(ahead.encoding, other));
+    check_scorable(ahead.encoding, other);
     return other;
   };
   options.validation = read(call.validation);
@@ -177,7 +185,7 @@ void train(const train_call& call) {
 
   if (test_rows) {
     outcome.test = kbcc::evaluate(model, *test_rows);
-    print_notes(as_notes(outcome.test->notes));
+    print_notes(outcome.test->notes);
   }
   if (shrunk) outcome.shrinking = score_path(call.minimal, shrunk->shrinkage(), test_rows);
   print(outcome, call.json);

@@ -68,6 +68,7 @@ TEST_CASE("a line that could be a row is taken as the header only with a note") 
   CHECK(parse_table("x,ok\n1,no\n2,no\n").origin().notes.empty());
   CHECK(has_note(parse_table("x,y\n1,2\n# a remark\n3,4\n"), skipped_comments));
   CHECK(shown("2020-01-01,red\n2020-01-02,blue\n") == "1|2/2020-01-01|red/2020-01-02|blue");
+  CHECK(shown("None,a\n1,b\n2,c\n") == "1|2/None|a/1|b/2|c");
   CHECK(shown("day,hue\n2020-01-02,blue\n") == "day|hue/2020-01-02|blue");
   CHECK(shown("0,1\n0.1,0.9\n0.2,0.8\n") == "1|2/0|1/0.1|0.9/0.2|0.8");
 }

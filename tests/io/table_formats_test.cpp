@@ -85,3 +85,19 @@ TEST_CASE("broken LIBSVM data is refused with its line") {
   check_refusal(wide + " 100000:1", {"limit of 100000 columns"});
   check_refusal(wide + tall, {"limit", "cells"});
 }
+
+TEST_CASE("a model reads an index that LIBSVM rows never name as 0") {
+  const kbcc::encoding columns =
+      kbcc::infer_encoding(kbcc::parse_table("1 1:0.5 2:3\n-1 1:1.5\n1 2:0.25\n")).encoding;
+  CHECK(kbcc::encode_inputs(columns, kbcc::parse_table("1 1:0.7\n")).data.inputs ==
+        kbcc::encode_inputs(columns, kbcc::parse_table("1 1:0.7 2:0\n")).data.inputs);
+}
+
+TEST_CASE("a model whose names and categories kept their single quotes still finds them") {
+  const kbcc::encoding columns{
+      .inputs = {{.name = "'the town'", .categories = {"'New York'", "Rome"}}},
+      .targets = {{.name = "y"}},
+      .has_header = true};
+  const auto rows = kbcc::encode_inputs(columns, kbcc::parse_table("'the town',y\n'New York',1\n"));
+  CHECK(rows.data.inputs(0, 0) == 1);
+}

@@ -59,8 +59,7 @@ TEST_CASE("a model's names settle the header and the separator") {
   CHECK(streamed(model, "Rome,red\n") == "1|2/Rome|red");
   CHECK(streamed(model, "Oslo,red\nRome,blue\n") == "1|2/Oslo|red/Rome|blue");
   CHECK(streamed(model, "New,rows\nhue,Home Town\nhue,Rome\n") == "hue|Home Town/hue|Rome");
-  kbcc::encoding one = encoding_of("home town,y\n", "New York,1\nSan Jose,2.5\n");
-  one.separator = ',';
+  const kbcc::encoding one = encoding_of("home town,y\n", "New York,1\nSan Jose,2.5\n");
   CHECK(streamed(one, "home town\nNew York\n\nSan Jose\n") == "home town/New York/_/San Jose");
   CHECK(streamed(one, "New York\nSan Jose\n") == "1/New York/San Jose");
 }

@@ -63,7 +63,7 @@ inline std::string fold_case(std::string_view text) {
 inline std::string fold_name(std::string_view name) {
   std::string folded;
   for (const char c : fold_case(name))
-    if (c != ' ' && c != '_') folded += c;
+    if (c != ' ' && c != '_' && c != '\'') folded += c;
   return folded;
 }
 

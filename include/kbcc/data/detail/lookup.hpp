@@ -41,8 +41,10 @@ class lookup {
   std::vector<std::size_t> of_exact_, of_loose_;  // the entry for each of their texts
 };
 
-/// What "1" and "1.0", or "Yes" and "YES", have in common.
+/// What "1" and "1.0", or "Yes", "YES" and "'yes'", have in common.
 inline std::string fold_label(std::string_view label) {
+  if (label.size() > 2 && label[0] == '\'' && label.back() == '\'')
+    label = label.substr(1, label.size() - 2);
   const auto number = plain_number(label);
   return number ? number_text(*number) : fold_case(label);
 }

@@ -15,7 +15,7 @@ namespace kbcc::detail {
 enum class cell_shape { missing, number, figure, word };
 
 inline cell_shape shape_of(std::string_view cell) {
-  if (is_missing_mark(cell)) return cell_shape::missing;
+  if (is_missing_mark(cell) || is_missing_among_numbers(cell)) return cell_shape::missing;
   if (read_typed_number(cell)) return cell_shape::number;
   const std::size_t symbol = character_length(cell);
   const bool after_symbol = symbol < cell.size() && !is_letter(cell[0]) && is_digit(cell[symbol]);

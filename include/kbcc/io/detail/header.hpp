@@ -159,8 +159,7 @@ class top_finder {
     constexpr std::size_t longest_unit = 12;
     const line_evidence line = shapes_.compare(i);
     return sample_.needed > 1 && line.names > 0 && line.numbers.empty() &&
-           line.figures + line.repeated == 0 &&
-           line.labels <= static_cast<std::size_t>(std::ranges::count(lines_[i].cells, "-")) &&
+           line.figures + line.repeated + line.labels == 0 &&
            std::ranges::max(lines_[i].cells, {}, &std::string_view::size).size() <= longest_unit;
   }
 

@@ -56,7 +56,8 @@ class known_columns {
       const std::string_view cell = found[i] < line.cells.size() ? line.cells[found[i]] : "";
       const bool more_letters =
           input.letter > 0 && i + 1 < found.size() && found[i + 1] == found[i];
-      if (more_letters || is_missing_mark(cell) || std::ranges::count(input.format.missing, cell))
+      if (more_letters || shape_of(cell) == cell_shape::missing ||
+          std::ranges::count(input.format.missing, cell))
         continue;
       if (input.kind() == column_kind::category)
         ++(is_category(input, cell) ? result.values : result.unseen);
