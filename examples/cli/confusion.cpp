@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <iomanip>
 #include <iostream>
+#include <nlohmann/json.hpp>
+#include <span>
+#include <utility>
 
 #include "text.hpp"
 
@@ -11,27 +14,12 @@ namespace {
 
 constexpr std::size_t most_printed = 30, most_in_json = 100;  // classes, and mistakes
 
-struct mistake {
-  std::size_t truth, predicted, rows;
-};
-
-std::vector<mistake> commonest_mistakes(const kbcc::evaluation& scores, std::size_t most) {
-  std::vector<mistake> found;
-  for (std::size_t truth = 0; truth < scores.confusion.size(); ++truth)
-    for (std::size_t k = 0; k < scores.classes.size(); ++k)
-      if (k != truth && scores.confusion[truth][k] > 0)
-        found.push_back({truth, k, scores.confusion[truth][k]});
-  std::ranges::stable_sort(found, std::greater{}, &mistake::rows);
-  found.resize(std::min(found.size(), most));
-  return found;
-}
-
 /// The table's last row counts the labels that the model lacks.
-std::string class_name(const kbcc::evaluation& scores, std::size_t index) {
+std::string class_name(const score_sheet& scores, std::size_t index) {
   return index < scores.classes.size() ? scores.classes[index] : "(other)";
 }
 
-void print_table(const kbcc::evaluation& scores) {
+void print_table(const score_sheet& scores) {
   const bool has_others = std::ranges::max(scores.confusion.back()) > 0;
   std::vector<std::string> names(scores.classes.size() + (has_others ? 1 : 0));
   for (std::size_t k = 0; k < names.size(); ++k) names[k] = visible(class_name(scores, k));
@@ -54,24 +42,34 @@ void print_table(const kbcc::evaluation& scores) {
 
 }  // namespace
 
-void print_confusion(const kbcc::evaluation& scores) {
+score_sheet::score_sheet(kbcc::evaluation whole) : evaluation(std::move(whole)) {
+  for (std::size_t truth = 0; truth < confusion.size(); ++truth)
+    for (std::size_t k = 0; k < classes.size(); ++k)
+      if (k != truth && confusion[truth][k] > 0)
+        mistakes.push_back({truth, k, confusion[truth][k]});
+  std::ranges::stable_sort(mistakes, std::greater{}, &mistake::rows);
+  mistakes.resize(std::min(mistakes.size(), most_in_json));
+  if (classes.size() > most_in_json) confusion.clear();
+}
+
+void print_confusion(const score_sheet& scores) {
   if (scores.classes.size() <= most_printed) return print_table(scores);
-  const std::vector<mistake> mistakes = commonest_mistakes(scores, most_printed);
-  if (mistakes.empty()) return;
+  if (scores.mistakes.empty()) return;
   std::cout << "\nThe commonest mistakes among " << scores.classes.size() << " classes, in rows:\n";
-  for (const mistake& each : mistakes)
+  for (const mistake& each :
+       std::span(scores.mistakes).first(std::min(scores.mistakes.size(), most_printed)))
     std::cout << std::right << std::setw(7) << each.rows << "  "
               << visible(class_name(scores, each.truth)) << " taken for "
               << visible(class_name(scores, each.predicted)) << '\n';
 }
 
-void add_confusion(nlohmann::ordered_json& result, const kbcc::evaluation& scores) {
+void add_confusion(nlohmann::ordered_json& result, const score_sheet& scores) {
   if (scores.classes.size() <= most_in_json) {
     result["confusion"] = scores.confusion;
     return;
   }
   auto& list = result["mistakes"] = nlohmann::ordered_json::array();
-  for (const mistake& each : commonest_mistakes(scores, most_in_json))
+  for (const mistake& each : scores.mistakes)
     list.push_back({{"true", class_name(scores, each.truth)},
                     {"predicted", class_name(scores, each.predicted)},
                     {"rows", each.rows}});

@@ -16,7 +16,6 @@ std::string described(const kbcc::input_column& input) {
   if (input.letter > 0) text = "letter of a sequence";
   if (!input.format.unit.empty()) text += " in " + visible(input.format.unit);
   if (input.format.decimal == ',') text += ", decimal comma";
-  if (!input.periods.empty()) text += ", " + kbcc::detail::count_of(input.periods.size(), "cycle");
   const auto named = input.categories.begin() + static_cast<std::ptrdiff_t>(input.blank_index());
   if (!input.categories.empty()) text += " {" + listed({input.categories.begin(), named}) + "}";
   if (input.knows_blanks()) text += ", or blank";

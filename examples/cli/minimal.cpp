@@ -63,7 +63,7 @@ scored_path score_path(const minimal_call& call, const kbcc::shrinkage<>& found,
   scored_path scored{.found = found, .listed = call.path};
   if (test_rows)
     for (const kbcc::path_point<>& point : found.path)
-      scored.tests.push_back(kbcc::evaluate(point.model, *test_rows));
+      scored.tests.emplace_back(kbcc::evaluate(point.model, *test_rows));
   return scored;
 }
 

@@ -14,7 +14,7 @@ namespace {
 
 using json_object = nlohmann::ordered_json;
 
-json_object as_json(const kbcc::evaluation& scores) {
+json_object as_json(const score_sheet& scores) {
   if (scores.task == kbcc::task::classify) {
     json_object result{{"accuracy", scores.accuracy},
                        {"log_loss", scores.log_loss},
@@ -113,7 +113,7 @@ void print_columns(const kbcc::encoding& columns) {
   labelled("Input columns:") << listed(counts) << '\n';
 }
 
-void print_scores(const char* label, const kbcc::evaluation& scores) {
+void print_scores(const char* label, const score_sheet& scores) {
   labelled(label) << std::setprecision(4);
   if (scores.task == kbcc::task::classify)
     std::cout << "accuracy " << 100 * scores.accuracy << "%, log loss " << scores.log_loss;
@@ -193,7 +193,7 @@ void print(const training_outcome& outcome, bool json) {
   if (outcome.shrinking) print_path(*outcome.shrinking);
 }
 
-void print(const kbcc::evaluation& scores, bool json) {
+void print(const score_sheet& scores, bool json) {
   if (json) return print_json(as_json(scores));
   print_scores("Test rows:", scores);
   if (scores.task == kbcc::task::classify) print_confusion(scores);

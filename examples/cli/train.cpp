@@ -176,15 +176,15 @@ void train(const train_call& call) {
   const kbcc::fitted<> model = shrunk ? kbcc::fitted<>(*shrunk) : kbcc::fit(rows, options);
   if (!call.output.empty()) save_model(model, call.output);
 
-  training_outcome outcome{model, kbcc::evaluate(model, rows)};
+  training_outcome outcome{model, score_sheet(kbcc::evaluate(model, rows))};
   options.observer = screen->observer();  // cross-validation is no part of the record
   if (call.folds && !terminal::interrupted())
-    outcome.cross_validation = kbcc::cross_validate(rows, *call.folds, options).pooled;
+    outcome.cross_validation.emplace(kbcc::cross_validate(rows, *call.folds, options).pooled);
   if (terminal::interrupted()) outcome.cross_validation.reset();
   screen.reset();
 
   if (test_rows) {
-    outcome.test = kbcc::evaluate(model, *test_rows);
+    outcome.test.emplace(kbcc::evaluate(model, *test_rows));
     print_notes(outcome.test->notes);
   }
   if (shrunk) outcome.shrinking = score_path(call.minimal, shrunk->shrinkage(), test_rows);

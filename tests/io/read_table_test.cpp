@@ -89,6 +89,7 @@ TEST_CASE("rows that start with # or are blank are rows") {
   CHECK(shown("g,x\n\"# 2 pencil\",1\n# 4 pencil,2\n#5,3\n") ==
         "g|x/# 2 pencil|1/# 4 pencil|2/#5|3");
   CHECK(shown("# 2 pencil,1\nHB,2\n") == "1|2/# 2 pencil|1/HB|2");
+  CHECK(shown("g,x,y\na,1,2\n# 2,one,2\nb,3,4\nc,5,6\n") == "g|x|y/a|1|2/# 2|one|2/b|3|4/c|5|6");
   CHECK(shown("#,x\n1,5\n2,6\n") == "#|x/1|5/2|6");
   CHECK(shown("x,y\n,\n1,2\n\n,\n") == "x|y/_|_/1|2/_|_");
   CHECK(shown(",\n1,2\n3,4\n") == "1|2/_|_/1|2/3|4");

@@ -76,6 +76,7 @@ TEST_CASE("every format comes in pieces") {
   const kbcc::encoding model = encoding_of("x,z,y\n", "0.5,1.5,a\n1.5,0.25,b\n");
   CHECK(streamed(model, "x,z,n\n1,2,a\n3,4,b\n5,6,c\n9,12,Total\n") == "x|z|n/1|2|a/3|4|b/5|6|c");
   CHECK(streamed(model, "x,z,n\n1,2,a\n3,4,b\n4,6,sum\n1,1,c\n").ends_with("/4|6|sum/1|1|c"));
+  CHECK(streamed(model, "x;z\n0,5;1\n1.500;2\n") == "x|z/0.5|1/1500|2");
   CHECK(streamed(model, "3 2 1\n1 2\n0\n3 4\n1\n5 6\n0\n") == "1|2|3/1|2|0/3|4|1/5|6|0");
   CHECK(streamed(model, "@relation r\n@attribute z real\n@attribute x real\n@data\n1,2\n{}\n") ==
         "z|x/1|2/0|0");

@@ -129,11 +129,14 @@ class column_shapes {
 inline bool is_comment(const record& line, bool fits, const std::vector<bool>& numeric) {
   if (!line.starts_with_hash()) return false;
   if (!fits) return true;
-  if (line.cells[0].starts_with("# ") && numeric[0]) return true;
   if (line.cells[0] != "#" && !line.cells[0].starts_with("# ")) return false;
-  for (std::size_t c = 0; c < numeric.size(); ++c)
-    if (numeric[c] && shape_of(line.cells[c]) == cell_shape::word) return true;
-  return false;
+  if (numeric[0]) return true;
+  bool has_word = false, has_number = false;
+  for (std::size_t c = 0; c < numeric.size(); ++c) {
+    has_word |= numeric[c] && shape_of(line.cells[c]) == cell_shape::word;
+    has_number |= numeric[c] && shape_of(line.cells[c]) == cell_shape::number;
+  }
+  return has_word && !has_number;
 }
 
 }  // namespace kbcc::detail

@@ -101,9 +101,16 @@ class csv_reader final : public format_reader {
     }
   }
 
-  std::vector<column> settled(std::vector<column_reader> readers, table_origin& origin) const {
+  std::vector<column> settled(std::vector<column_reader> readers, table_origin& origin) {
+    // A decimal mark that one piece shows for certain holds for the later ones.
+    marks_.resize(readers.size());
     mark_set marks;
-    for (const column_reader& reader : readers) marks.bits |= reader.seen.bits;
+    for (std::size_t c = 0; c < readers.size(); ++c) {
+      for (const decimal_mark certain : {decimal_mark::point, decimal_mark::comma})
+        if (readers[c].seen.has(certain)) marks_[c].add(certain);
+      readers[c].seen.bits |= marks_[c].bits;
+      marks.bits |= readers[c].seen.bits;
+    }
     std::vector<column> columns;
     for (std::size_t c = 0; c < readers.size(); ++c) {
       readers[c].builder.cells.name = layout_.names[c];
@@ -127,6 +134,7 @@ class csv_reader final : public format_reader {
   record row_;               // the next to be read
   bool has_row_ = false, row_is_seen_ = false;
   std::size_t passed_bytes_ = 0;
+  std::vector<mark_set> marks_;
   totals_row totals_;
 };
 
