@@ -45,6 +45,11 @@ TEST_CASE("one value with blanks is a tick box") {
     CHECK(inputs_of(how, "") == numbers{0, 1});
     CHECK(inputs_of(how, "NA") == numbers{0, 1});
   }
+  const auto fee = infer_encoding(with_column("t", [](int i) {
+    return i % 4 ? "" : i % 8 ? "$5" : "$5.00";
+  }));
+  CHECK(inputs_of(fee.encoding, "$5") == inputs_of(fee.encoding, "$5.00"));
+  CHECK(inputs_of(fee.encoding, "$5") != inputs_of(fee.encoding, ""));
   const auto dashed = infer_encoding(with_column("t", [](int i) { return i % 4 ? "-" : "1"; }));
   CHECK(inputs_of(dashed.encoding, "-") == numbers{0, 1});
 }

@@ -21,8 +21,8 @@ namespace {
 kbcc::table shop(int rows, int products, int first = 0) {
   return lines("x,day,store,hue,sku,y", rows, [&](int row) {
     const int i = row + first, store = i * 7 % 40;
-    return concat(i % 9 == 0 ? "" : concat(i % 50, ".5"), ",2023-", 1 + i / 28 % 12, "-",
-                  1 + i % 28, ",", 100 + store, ",",
+    return concat(i % 9 == 0 ? (i % 2 == 0 ? "" : "-999") : concat(i % 50, ".5"), ",2023-",
+                  1 + i / 28 % 12, "-", 1 + i % 28, ",", 100 + store, ",",
                   i % 5 == 0 ? ""
                   : i % 2    ? "red"
                              : "blue",

@@ -69,6 +69,11 @@ TEST_CASE("numbers with one unit are numbers") {
   CHECK(reads("", " m2", {"1 200 m2"}) == numbers{1200});
   check_error([&] { return reads("", " kg", {"3 kg", "5 lb"}); }, {"row 2", "'kg'", "'5 lb'"});
 
+  const auto mixed = with_column("x", [](int i) { return i == 5 ? "19%" : concat("0.", i); });
+  check_error([&] { return infer_encoding(mixed); }, {"line 7", "'19%'"});
+  const auto sparse = with_column("x", [](int i) { return i % 5 ? "0" : concat("$", i); });
+  CHECK(infer_encoding(sparse).encoding.inputs[0].range == kbcc::interval{0, 35});
+
   const auto priced = lines("x\tprice", 40, [](int i) { return concat(i, "\t$", i * i, ".50"); });
   CHECK(infer_encoding(priced).encoding.targets[0].scale.centre == doctest::Approx(514));
 }

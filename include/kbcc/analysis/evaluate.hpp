@@ -79,6 +79,7 @@ class evaluator {
     const std::size_t step = numbers_at_once / (width + classes) + fewest_rows;
     share_classes(trained.classes());
     std::vector<cell_reader> readers;
+    readers.reserve(spreads_.size());
     for (std::size_t o = 0; o < spreads_.size(); ++o) readers.push_back(truth.reader_of(o));
     xt::xtensor<Real, 2> inputs;
     for (std::size_t first = 0; first < truth.rows.size(); first += step) {

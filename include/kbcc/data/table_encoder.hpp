@@ -62,7 +62,7 @@ class table_encoder {
                           input.kind() == column_kind::category ? &(*lookups_)[i] : nullptr,
                           input.letter);
     }
-    for (const note& said : chunk.origin().notes) keep(said);
+    keep_notes(chunk.origin().notes);
     return chunk.rows();
   }
 
@@ -104,21 +104,22 @@ class table_encoder {
     return text(input.range->low) + " to " + text(input.range->high);
   }
 
-  /// The reader's guess at a number style is void where the encoding has its own.
-  void keep(const note& said) {
-    const bool is_style = said.kind == note_kind::number_style;
-    bool applies = !is_style;
-    for (std::size_t i = 0; i < readers_.size() && !applies; ++i)
-      applies = readers_[i] && data_->name(columns_[i]) == said.column &&
-                how_->inputs[i].format.decimal == 0;
-    if (!applies) return;
-    const auto kept = std::ranges::find_if(on_file_, [&](const note& each) {
-      return each.kind == said.kind && each.column == said.column;
-    });
-    if (kept == on_file_.end())
-      on_file_.push_back(said);
-    else
-      kept->count += said.count;
+  /// The reader's guess at a number style matters only for an input with no style of its own.
+  void keep_notes(const std::vector<note>& notes) {
+    detail::text_index unstyled;
+    for (std::size_t i = 0; i < readers_.size() && !notes.empty(); ++i)
+      if (readers_[i] && how_->inputs[i].format.decimal == 0)
+        unstyled.insert(data_->name(columns_[i]));
+    for (const note& said : notes) {
+      if (said.kind == note_kind::number_style && unstyled.find(said.column) == detail::not_found)
+        continue;
+      const std::size_t index =
+          subjects_.insert(detail::concat(static_cast<int>(said.kind), ' ', said.column));
+      if (index == on_file_.size())
+        on_file_.push_back(said);
+      else
+        on_file_[index].count += said.count;
+    }
   }
 
   template <real Real>
@@ -161,6 +162,7 @@ class table_encoder {
   detail::category_lookups lookups_;
   std::vector<tally> tallies_;
   std::vector<note> on_file_;
+  detail::text_index subjects_;  // the kind and column of each of those
 
   std::shared_ptr<const detail::matched_table> first_;
   const table* data_ = nullptr;

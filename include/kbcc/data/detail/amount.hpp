@@ -42,6 +42,16 @@ inline std::string_view take_prefix(std::string_view& text,
   return {};
 }
 
+inline std::string_view take_currency(std::string_view& text) {
+  return take_prefix(
+      text, {"$",   "€",  "£",  "¥",   "₹",   "₩",   "₽",   "₺",   "US$", "R$",  "A$",  "C$",
+             "Rs.", "Rs", "kr", "USD", "EUR", "GBP", "CHF", "JPY", "CNY", "INR", "CAD", "AUD"});
+}
+
+inline bool is_currency(std::string_view unit) {
+  return !take_currency(unit).empty() && unit.empty();
+}
+
 /// "kg", "%", "km/h" or "m2", but not the rest of a code such as 12-B7.
 inline bool is_unit_name(std::string_view text) {
   constexpr std::size_t longest = 12;
@@ -70,9 +80,7 @@ inline std::optional<amount> read_amount(std::string_view text) {
     return !sign.empty();
   };
   const bool is_signed = take_sign();
-  found.unit = take_prefix(
-      text, {"$",   "€",  "£",  "¥",   "₹",   "₩",   "₽",   "₺",   "US$", "R$",  "A$",  "C$",
-             "Rs.", "Rs", "kr", "USD", "EUR", "GBP", "CHF", "JPY", "CNY", "INR", "CAD", "AUD"});
+  found.unit = take_currency(text);
   if (!is_signed) take_sign();
   if (text.empty() || (!is_digit(text[0]) && text[0] != '.')) return {};
 

@@ -31,6 +31,12 @@ bool contains(const std::vector<Item>& items, const Wanted& wanted) {
   return std::find(items.begin(), items.end(), wanted) != items.end();
 }
 
+template <std::equality_comparable Item>
+void add_absent(std::vector<Item>& items, const std::vector<Item>& more) {
+  for (const Item& item : more)
+    if (!contains(items, item)) items.push_back(item);
+}
+
 /// Reads a column as numbers, as dates in seconds, or as indices among labels. A cell that is
 /// none of these is `unknown`. Each distinct text is worked out once.
 class cell_reader {

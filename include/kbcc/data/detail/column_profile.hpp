@@ -55,6 +55,10 @@ struct column_profile {
   [[nodiscard]] const column& cells() const { return data.cells(index); }
   [[nodiscard]] const std::string& name() const { return cells().name; }
   [[nodiscard]] std::size_t filled() const { return number_cells + text_cells; }
+  /// Whether any text is more than a mark such as None.
+  [[nodiscard]] bool has_words() const {
+    return !std::ranges::all_of(texts, is_missing_among_numbers, &level::label);
+  }
   /// A matrix's numbers must mean the same in a raw row, so they are never dates or indices.
   [[nodiscard]] bool from_matrix() const {
     return !data.has_header() && data.origin().lines.empty() && cells().words.empty();

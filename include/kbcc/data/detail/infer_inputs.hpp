@@ -43,6 +43,7 @@ inline bool holds_row_numbers(const column_profile& p, const std::vector<double>
                                     const column_values& values, input_column& input,
                                     note_list& notes) {
   std::vector<level> levels;
+  levels.reserve(groups.values.size());
   for (std::size_t k = 0; k < groups.values.size(); ++k)
     levels.push_back(
         {number_text(groups.values[k]), groups.counts[k], values.rows[groups.firsts[k]]});
@@ -75,7 +76,7 @@ inline bool holds_row_numbers(const column_profile& p, const std::vector<double>
     return left_out(p, note_kind::row_numbers);
 
   input_column input = number_input(p, read, options.scale_inputs || is_date);
-  if (unsaid && !is_date && !p.from_matrix() && values.blanks > 0 &&
+  if (unsaid && !is_date && !p.has_words() && !p.from_matrix() && values.blanks > 0 &&
       input.range->low == input.range->high)
     return propose_tick_box(p, number_levels(p, values).front(), read.format);
   if (is_date) add_cycles(values.numbers, input, read.notes);
@@ -123,8 +124,7 @@ inline bool holds_sentences(const column_profile& p) {
 [[gnu::cold]] inline proposal propose_input(const column_profile& p, column_role role,
                                             const encoding_options& options) {
   using enum column_role;
-  const bool only_marks =
-      p.number_cells == 0 && std::ranges::all_of(p.texts, is_missing_among_numbers, &level::label);
+  const bool only_marks = p.number_cells == 0 && !p.has_words();
   if (p.filled() == 0 || (only_marks && role != unsaid && role != categories))
     return left_out(p, note_kind::empty_column);
   if (role == categories ? !p.from_matrix() : role == unsaid && p.cells().nominal)

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <map>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -54,11 +55,11 @@ struct amount_survey {
 [[gnu::cold]] inline numeric_column read_numbers(const column_profile& p,
                                                  const amount_survey& amounts) {
   numeric_column read{p.format};
-  // A unit on a few cells is more likely a slip, such as 1O for 10, unless it is a symbol.
+  // A unit on a few cells is more likely a slip, such as 1O for 10, or 19% among fractions.
   const level* unit = nullptr;
   for (const auto& entry : amounts.units)
     if (!unit || entry.second.count > unit->count) unit = &entry.second;
-  if (unit && (!is_letter(unit->label[0]) ||
+  if (unit && (is_currency(unit->label) ||
                2 * unit->count > p.number_cells + amounts.exact_cells + amounts.bounds.count)) {
     read.format.unit = unit->label;
     read.notes.push_back({note_kind::unit, p.name(), unit->count, "", unit->label});

@@ -54,12 +54,11 @@ namespace kbcc::detail {
   if (p.cells().nominal && asked != task::regress) return add_text_target(p, true, how, notes);
   if (!asked && holds_date_texts(p, date_survey(p.texts)))
     refuse_target(p, "holds dates; choose another target, or set the task to classify");
-  const bool has_words = !std::ranges::all_of(p.texts, is_missing_among_numbers, &level::label);
   std::optional<numeric_column> read;
-  if (asked != task::classify || (!has_words && p.number_cells > 0))
+  if (asked != task::classify || (!p.has_words() && p.number_cells > 0))
     read =
         try_numbers(p, asked == task::regress, ", or set the task to classify (--task classify)");
-  if (read && !asked && has_words && group_values(read->values.numbers, 2)) read.reset();
+  if (read && !asked && p.has_words() && group_values(read->values.numbers, 2)) read.reset();
   if (!read && p.filled() > 0) return add_text_target(p, asked.has_value(), how, notes);
   if (read && finds_markers) find_markers(p, true, *read);
   if (!read || read->values.numbers.empty()) refuse_target(p, "has no values");
@@ -97,9 +96,9 @@ namespace kbcc::detail {
   const index_list& counts = groups.counts;
   const bool thins_out = 4 * counts.back() < std::ranges::max(counts);
   // Three classes are often in order by chance, so only 0, 1, 2 can be a count.
-  if (counts.size() == 3 && !(groups.values == std::vector{0.0, 1.0, 2.0} && thins_out &&
-                              counts[0] > counts[1] && counts[1] > counts[2]))
-    return true;
+  const bool counts_to_two = groups.values == std::vector{0.0, 1.0, 2.0} && thins_out &&
+                             counts[0] > counts[1] && counts[1] > counts[2];
+  if (counts.size() == 3 && !counts_to_two) return true;
   const value_effect effect = effect_on_inputs(p, values, groups, inputs);
   const bool even = 2 * std::ranges::min(counts) >= std::ranges::max(counts);
   const double least = counts.size() > few_values ? of_many : even ? of_few_even : of_few;
@@ -118,8 +117,8 @@ namespace kbcc::detail {
     const std::size_t rows = values.numbers.size();
     const auto groups =
         group_values(values.numbers, values.whole() ? std::min(rows / 2 + 1, limits::classes) : 2);
-    if (!groups || rows < 3 || groups->values.size() < 2 ||
-        !std::ranges::all_of(p.texts, is_missing_among_numbers, &level::label))
+    if (!groups || rows < 3 || groups->values.size() < 2 || p.has_words() ||
+        !target.format.unit.empty())
       return;
     const std::size_t count = groups->values.size();
     if (count > 2 && std::ranges::min(groups->counts) < 2 && rows < 5 * count) return;

@@ -54,6 +54,9 @@ inline std::string with_ascii_marks(std::string_view text) {
 
 inline std::optional<typed_number> read_local_number(std::string_view typed) {
   if (typed.empty() || typed.size() > 40 || is_letter(typed[0])) return {};
+  // Dates and times are turned away before anything is copied.
+  for (const char c : typed.substr(1))
+    if (c == '-' || c == '/' || c == ':') return {};
   const std::string text = with_ascii_marks(typed);
   const std::string_view digits = without_sign(text);
   for (const char decimal : {',', '.'}) {

@@ -61,12 +61,8 @@ inline index_list columns_read(const encoding& earlier, const table& rows, const
 
 /// The earlier spelling stays. The new table adds its markers, and settles what was unknown.
 inline void extend_format(cell_format& kept, const cell_format& now) {
-  const auto join = []<class Item>(std::vector<Item>& to, const std::vector<Item>& more) {
-    for (const Item& item : more)
-      if (!contains(to, item)) to.push_back(item);
-  };
-  join(kept.missing, now.missing);
-  join(kept.missing_numbers, now.missing_numbers);
+  add_absent(kept.missing, now.missing);
+  add_absent(kept.missing_numbers, now.missing_numbers);
   if (kept.decimal == 0) kept.decimal = now.decimal;
   if (kept.unit.empty()) kept.unit = now.unit;
   if (kept.date && now.date && !kept.date->order) kept.date->order = now.date->order;

@@ -121,8 +121,8 @@ inline void serve_sources(const std::vector<encoding>& sources, encoding& host) 
       input_column& ours = host.inputs[shared[i]];
       widen_bounds(theirs, ours);
       ours.blank_flag |= theirs.blank_flag;
-      for (const double period : theirs.periods)
-        if (!contains(ours.periods, period)) ours.periods.push_back(period);
+      add_absent(ours.periods, theirs.periods);
+      add_absent(ours.format.missing_numbers, theirs.format.missing_numbers);
       // Among few categories, one that the table lacks is reported instead: it may be misspelt.
       if (!theirs.codes.empty() || theirs.categories.size() > few_categories)
         add_categories(theirs, ours);

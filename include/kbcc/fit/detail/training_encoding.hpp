@@ -28,8 +28,7 @@ inline void adopt_roles(const encoding& known, const table& rows, encoding_optio
     const input_column& input = known.inputs[i];
     const std::size_t c = found[i];
     if (c == not_found || input.letter > 0 || contains(targets, c)) continue;
-    for (const std::string& marker : input.format.missing)
-      if (!contains(wanted.missing, marker)) wanted.missing.push_back(marker);
+    add_absent(wanted.missing, input.format.missing);
     if (roles[c] != column_role::unsaid) continue;
     if (input.kind() == column_kind::category) wanted.categories.push_back(names[c]);
     if (!input.format.date) continue;
