@@ -61,7 +61,6 @@ TEST_CASE("a source gets its own inputs from a small table, for every kind of co
     REQUIRE(source.inputs[2].kind() == kbcc::column_kind::code);
     const kbcc::encoding host =
         training_encoding<double>(shop(8, products, 1), {.sources = {untrained(source)}}).encoding;
-    CHECK(host.inputs[4].carried_width == (products == 6 ? 0 : source.inputs[4].width()));
     CHECK(feeding_error(source, host, shop(60, products, 700)) < 1e-6);
     if (products > 6) CHECK(feeding_error(source, host, shop(20, 5000, 3000)) < 1e-6);
   }

@@ -113,7 +113,6 @@ TEST_CASE("every part of a schema survives save and load") {
   REQUIRE(!how.inputs[2].codes.empty());
   REQUIRE(!how.inputs[3].vectors.empty());
   REQUIRE(!how.inputs[4].format.missing_numbers.empty());
-  how.inputs[3].carried_width = 2;
   how.inputs[4].two_valued = true;
   how.one_of_n = {-1, 1};
   const kbcc::model<> model(kbcc::layered(how.network_inputs(), {{kbcc::unit::linear{}, 1}}), how);

@@ -98,9 +98,7 @@ struct input_column {
 
   cell_format format{};
   std::optional<interval> range{};  // of the training rows, for notes on values far outside it
-  /// The first so many entries of each vector feed a source, so training must leave them alone.
-  std::size_t carried_width = 0;
-  bool two_valued = false;  // a number that had at most two values in training
+  bool two_valued = false;          // a number that had at most two values in training
 
   [[nodiscard]] column_kind kind() const {
     if (categories.empty()) return format.date ? column_kind::date : column_kind::number;

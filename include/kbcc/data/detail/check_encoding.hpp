@@ -42,7 +42,6 @@ inline void check_scale(const std::string& name, const scaling& scale) {
   require(input.vectors.empty() || (count > 0 && input.vectors.size() % (count + 1) == 0 &&
                                     input.vectors.size() / (count + 1) == input.vector_width),
           "vectors, which must be one for each category and one more, all of the stated width");
-  require(input.carried_width <= input.vector_width, "more carried entries than a vector has");
 }
 
 /// Checks that an encoding is whole, and is that of a network of the given size.

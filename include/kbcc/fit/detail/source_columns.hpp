@@ -82,16 +82,15 @@ inline void add_categories(const input_column& source, input_column& host) {
 }
 
 /// Gives a wide column vectors that start with those of its sources, and go on with its own.
+/// Training must not replace them.
 inline void carry_vectors(const std::vector<const input_column*>& sources, input_column& host) {
   const std::size_t rows = host.categories.size() + 1;
   std::vector<std::vector<float>> parts;
-  for (const input_column* source : sources) {
-    parts.push_back(vectors_seen_by(*source, host));
-    host.carried_width += source->category_width();
-  }
+  parts.reserve(sources.size() + 1);
+  for (const input_column* source : sources) parts.push_back(vectors_seen_by(*source, host));
   set_random_vectors(host);
   parts.push_back(std::exchange(host.vectors, {}));
-  host.vector_width += host.carried_width;
+  for (const input_column* source : sources) host.vector_width += source->category_width();
   for (std::size_t k = 0; k < rows; ++k)
     for (const std::vector<float>& part : parts)
       for (std::size_t width = part.size() / rows, j = 0; j < width; ++j)

@@ -86,7 +86,6 @@ inline json write_input(const input_column& input) {
   if (!input.periods.empty()) written["periods"] = input.periods;
   if (!input.codes.empty()) written["codes"] = input.codes;
   if (input.vector_width > 0) written["vector_width"] = input.vector_width;
-  if (input.carried_width > 0) written["carried_width"] = input.carried_width;
   if (!input.vectors.empty()) written["vectors"] = input.vectors;
   return written;
 }
@@ -105,7 +104,6 @@ inline input_column read_input(const json_field& from) {
   if (from.has("periods")) input.periods = from["periods"].numbers();
   if (from.has("codes")) input.codes = from["codes"].numbers();
   if (from.has("vector_width")) input.vector_width = from["vector_width"].count();
-  if (from.has("carried_width")) input.carried_width = from["carried_width"].count();
   if (from.has("vectors")) input.vectors = from["vectors"].numbers<float>();
   const std::size_t wanted = input.kind() == column_kind::category ? input.categories.size() : 1;
   if (!input.fill.empty() && from["fill"].numbers<float>().size() != wanted)
