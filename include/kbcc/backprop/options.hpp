@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include <kbcc/backprop/gates.hpp>
 #include <kbcc/bias/none.hpp>
 #include <kbcc/detail/affine.hpp>
 #include <kbcc/detail/option_checks.hpp>
@@ -18,6 +19,7 @@
 #include <kbcc/training/batches.hpp>
 #include <kbcc/training/data_checks.hpp>
 #include <kbcc/training/goal.hpp>
+#include <kbcc/training/lookup_tables.hpp>
 #include <kbcc/unit/sigmoid.hpp>
 
 namespace kbcc {
@@ -59,6 +61,9 @@ struct backprop_options {
   /// Holds the weights near where they start: a copy of the network, with a strength s in place of
   /// each weight, whose move by d then costs s d^2 against the loss of one pattern.
   std::optional<network<Real>> anchor{};
+  std::vector<Optimizer> block_optimizers{};  // if given, one for each block in place of `optimizer`
+  std::optional<gate_options> gates{};
+  lookup_options<Real> lookups{};
 
   kbcc::goal goal{};
   bool stop_when_solved = true;  // a bias goes on shrinking a network that is solved
@@ -69,11 +74,16 @@ struct backprop_options {
 
   void validate() const {
     detail::validate_policy(optimizer);
+    for (const Optimizer& each : block_optimizers) detail::validate_policy(each);
     bias.validate();
     detail::validate_policy(schedule);
     if (batch == 0) detail::fail("batch must be 1 or more, got 0");
     detail::check_not_negative("input_noise", input_noise);
     if (max_seconds) detail::check_positive("max_seconds", *max_seconds);
+  }
+
+  [[nodiscard]] const Optimizer& optimizer_of(std::size_t block) const {
+    return block_optimizers.empty() ? optimizer : block_optimizers[block];
   }
 
   /// The new layered network that these options ask for.

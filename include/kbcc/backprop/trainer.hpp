@@ -32,9 +32,8 @@ class backprop_trainer
         net_(std::move(start)),
         random_(~options_.seed),
         error_({options_.loss, net_.output_block().function(), options_.goal, 0},
-               options_.execution),
-        update_(net_, options_.frozen_blocks, options_.optimizer, options_.bias.group,
-                {net_, options_.anchor}, error_.set()),
+               options_.execution, std::exchange(options_.lookups, {})),
+        update_(net_, options_, error_.set()),
         row_(error_.scratch_columns(net_)),
         last_good_(net_, 0) {
     options_.validate();
@@ -60,6 +59,7 @@ class backprop_trainer
     const bool mix = options_.shuffle && options_.batch > 1 && !order.whole();
     error_.set_data(net_, data, mix ? &random_ : nullptr, order.prefers_rows(data.inputs()));
     order_ = std::move(order);
+    next_batch_ = 0;
     last_good_.outdate();
   }
 
@@ -71,6 +71,7 @@ class backprop_trainer
   }
 
   [[nodiscard]] const kbcc::network<Real>& network() const { return net_; }
+  [[nodiscard]] const std::vector<lookup<Real>>& lookups() const { return error_.lookups.tables(); }
   [[nodiscard]] std::size_t epochs() const { return epochs_; }
   [[nodiscard]] std::size_t rows() const { return error_.rows().rows; }
   /// One phase for each call of `train` so far.
@@ -116,13 +117,16 @@ class backprop_trainer
       detail::fail("training has diverged, so the last good weights are back: lower the rate");
     }
     last_good_.before_pattern(net_);
-    update_.step(net_, options_.optimizer, options_.bias, 1, 1, 0);
+    update_.step(net_, options_, 1, 1, 0);
     return update_.sums[0];
   }
 
   /// One pass over the rows. Returns the error that each row had when its turn came, or nothing
   /// if training diverged, in which case the last good weights are back.
-  std::optional<training_error> epoch() { return run_epoch(false); }
+  std::optional<training_error> epoch() { return run_epoch(false, all_rows); }
+
+  /// As `epoch`, but it stops after so many batches. The next call of either goes on from there.
+  std::optional<training_error> steps(std::size_t count) { return run_epoch(false, count); }
 
   /// Trains until the goal or a limit is reached. `max_epochs` counts over the trainer's life.
   training_result train(const observer<Real>& watcher = {}) {
@@ -136,7 +140,7 @@ class backprop_trainer
     if (has_won()) reason = stop_reason::solved;
     while (!reason && !(reason = control.interruption(epochs_))) {
       const std::size_t before = epochs_;
-      const std::optional<training_error> running = run_epoch(options_.stop_when_solved);
+      const std::optional<training_error> running = run_epoch(options_.stop_when_solved, all_rows);
       if (running && epochs_ > before && watcher.on_epoch) watcher.on_epoch(state(running->loss));
       if (!running)
         reason = stop_reason::diverged;
@@ -163,7 +167,8 @@ class backprop_trainer
   /// For io/checkpoint.hpp: all but the options and the network.
   void exchange(detail::archive& io) {
     io(error_, order_, noise_, last_good_, random_, options_.bias.strength, initial_strength_,
-       epochs_, seems_solved_, result_);
+       epochs_, next_batch_, running_, seems_solved_, result_);
+    detail::archive::require(next_batch_ == 0 || next_batch_ < order_.count());
     update_.exchange(io, net_);
   }
   [[nodiscard]] const options& settings() const { return options_; }
@@ -191,31 +196,41 @@ class backprop_trainer
   }
 
   /// With `spare_solved`, a whole batch that finds the goal met takes no step and is not counted.
-  std::optional<training_error> run_epoch(bool spare_solved) {
+  std::optional<training_error> run_epoch(bool spare_solved, std::size_t most_steps) {
     require_data();
     const detail::flush_denormals scope;
-    last_good_.before_epoch(net_);
-    if (options_.shuffle) order_.shuffle(random_);
+    if (next_batch_ == 0) {
+      last_good_.before_epoch(net_);
+      if (options_.shuffle) order_.shuffle(random_);
+      running_ = {};
+    }
     const auto steps = static_cast<double>(order_.count());
     const double limit = static_cast<double>(std::max(options_.max_epochs, epochs_ + 1));
-    training_error running;
-    for (std::size_t batch = 0; batch < order_.count(); ++batch) {
-      noise_.next_step(random_);
-      if (order_.size() == 1)
-        sum_row(error_.stored(order_.tile_of(batch, 0), noise_));
-      else
-        error_.sum_batch(net_, order_, batch, update_.sums, noise_);
-      error_.error().tally(update_.sums.data(), error_.rows().rows, running);
-      seems_solved_ = running.solved;
-      if (spare_solved && order_.whole() && running.solved && measure().solved) return running;
-      update_.step(net_, options_.optimizer, options_.bias, order_.rows_in(batch), order_.size(),
-                   (static_cast<double>(epochs_) + static_cast<double>(batch) / steps) / limit);
+    for (; next_batch_ < order_.count(); ++next_batch_) {
+      if (most_steps-- == 0) return running_;
+      sum_next_batch();
+      if (spare_solved && order_.whole() && running_.solved && measure().solved) return running_;
+      const double progress =
+          (static_cast<double>(epochs_) + static_cast<double>(next_batch_) / steps) / limit;
+      update_.step(net_, options_, order_.rows_in(next_batch_), order_.size(), progress);
+      error_.lookups.step(progress);
     }
+    next_batch_ = 0;
     ++epochs_;
-    follow_schedule(running, static_cast<double>(epochs_) / limit);
-    if (last_good_.after_epoch(net_, running.loss, error_.set())) return running;
+    follow_schedule(running_, static_cast<double>(epochs_) / limit);
+    if (last_good_.after_epoch(net_, running_.loss, error_.set())) return running_;
     update_.forget();
     return std::nullopt;
+  }
+
+  void sum_next_batch() {
+    noise_.next_step(random_);
+    if (order_.size() == 1 && lookups().empty())
+      sum_row(error_.stored(order_.tile_of(next_batch_, 0), noise_));
+    else
+      error_.sum_batch(net_, order_, next_batch_, update_.sums, noise_);
+    error_.error().tally(update_.sums.data(), error_.rows().rows, running_);
+    seems_solved_ = running_.solved;
   }
 
   void apply_strength(double strength) {
@@ -244,6 +259,8 @@ class backprop_trainer
   detail::jitter<Real> noise_;
   training_result result_;
   std::size_t epochs_ = 0;
+  std::size_t next_batch_ = 0;  // of an epoch that is under way
+  training_error running_;      // of that epoch so far
   bool seems_solved_ = false;  // by the latest epoch's running error
 };
 

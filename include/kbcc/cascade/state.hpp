@@ -42,6 +42,7 @@ class cascade_state {
   void set_data(const dataset_view<Real>& data, bool mix) {
     check_fits(net, data.whole());
     row_cache<Real> fresh(data, mix ? &random : nullptr, false);
+    fresh.expand_classes(set());
     for (std::size_t b = 0; b + 1 < net.blocks().size(); ++b) cache(net, b, fresh);
     error.aim_at(data);
     rows = std::move(fresh);

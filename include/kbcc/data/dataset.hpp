@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <limits>
 #include <vector>
 
@@ -21,6 +22,11 @@ struct dataset {
   xt::xtensor<Real, 2> inputs{};
   xt::xtensor<Real, 2> targets{};
   std::vector<Real> weights{};  // one a row, none negative; empty when all rows count alike
+  /// If not 0, there are so many outputs, and `targets` has one column: the index of the output
+  /// that is 1 where the others are 0. It saves memory where there are many classes.
+  std::size_t classes = 0;
+  /// Each row's index in each of a trainer's `lookups`; empty without those.
+  xt::xtensor<std::uint32_t, 2> categories{};
 
   [[nodiscard]] std::size_t rows() const { return inputs.shape(0); }
 };
@@ -30,14 +36,14 @@ template <real Real>
 dataset<Real> take_rows(const dataset<Real>& data, const std::vector<std::size_t>& rows) {
   for (const std::size_t row : rows)
     if (row >= data.rows()) detail::fail("no row ", row, " in a data set of ", data.rows());
-  const auto take = [&](const xt::xtensor<Real, 2>& from) {
+  const auto take = [&]<expression Matrix>(const Matrix& from) {
     const std::size_t width = from.shape(1);
-    auto to = xt::xtensor<Real, 2>::from_shape({rows.size(), width});
+    auto to = Matrix::from_shape({rows.size(), width});
     for (std::size_t r = 0; r < rows.size(); ++r)
       std::copy_n(from.data() + rows[r] * width, width, to.data() + r * width);
     return to;
   };
-  dataset<Real> part{take(data.inputs), take(data.targets)};
+  dataset<Real> part{take(data.inputs), take(data.targets), {}, data.classes, take(data.categories)};
   if (!data.weights.empty())
     for (const std::size_t row : rows) part.weights.push_back(data.weights[row]);
   return part;

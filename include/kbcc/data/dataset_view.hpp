@@ -37,13 +37,20 @@ class dataset_view {
     return places_.empty() ? data_->rows() : places_.size();
   }
   [[nodiscard]] std::size_t inputs() const { return data_->inputs.shape(1); }
-  [[nodiscard]] std::size_t outputs() const { return data_->targets.shape(1); }
+  [[nodiscard]] std::size_t outputs() const { return data_->classes > 0 ? data_->classes : data_->targets.shape(1); }
 
   [[nodiscard]] std::span<const Real> inputs(std::size_t row) const {
     return {data_->inputs.data() + place(row) * inputs(), inputs()};
   }
+  /// As they are stored: see `dataset::classes`.
   [[nodiscard]] std::span<const Real> targets(std::size_t row) const {
-    return {data_->targets.data() + place(row) * outputs(), outputs()};
+    const std::size_t width = data_->targets.shape(1);
+    return {data_->targets.data() + place(row) * width, width};
+  }
+  /// What one output should be.
+  [[nodiscard]] Real target(std::size_t row, std::size_t output) const {
+    if (data_->classes == 0) return targets(row)[output];
+    return targets(row)[0] == static_cast<Real>(output) ? 1 : 0;
   }
   [[nodiscard]] Real weight(std::size_t row) const {
     return data_->weights.empty() ? 1 : data_->weights[place(row)];

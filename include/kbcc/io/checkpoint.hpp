@@ -34,7 +34,7 @@ using real_of =
     typename std::remove_cvref_t<decltype(std::declval<Trainer>().network())>::value_type;
 
 /// Change the number whenever an `exchange` changes.
-inline constexpr std::string_view checkpoint_heading = "kbcc checkpoint 1\n";
+inline constexpr std::string_view checkpoint_heading = "kbcc checkpoint 2\n";
 
 /// As 20 digits. Standard libraries hash differently, but a checkpoint is for one build anyway.
 inline std::string checksum(std::string_view bytes) {

@@ -15,6 +15,7 @@ struct adam {
   double epsilon = 1e-8;
   double decay = 0;    // each step also takes rate * decay of the weight off it
   bool anneal = true;  // the rate falls in a straight line, to 0 at the epoch limit
+  double warm_up = 0;  // the share of that limit over which the rate first rises from 0
 
   static constexpr std::size_t state_size = 2;
 
@@ -24,11 +25,13 @@ struct adam {
     detail::check_fraction("beta2", beta2);
     detail::check_positive("epsilon", epsilon);
     detail::check_not_negative("decay", decay);
+    detail::check_fraction("warm_up", warm_up);
   }
 
   [[nodiscard]] auto rule(const step_info& info) const {
     const auto steps = static_cast<double>(info.number);
-    const double now = rate * (anneal ? 1 - info.progress : 1);
+    const double rising = info.progress < warm_up ? info.progress / warm_up : 1;
+    const double now = rate * rising * (anneal ? 1 - info.progress : 1);
     // Both averages start at 0; these two factors make up for that.
     const double root = std::sqrt(1 - std::pow(beta2, steps));
     return [size = now * root / (1 - std::pow(beta1, steps)), floor = epsilon * root,

@@ -19,6 +19,8 @@ void check_shape(const dataset<Real>& data) {
   if (data.targets.shape(0) != data.rows())
     fail("there are ", data.rows(), " rows of inputs but ", data.targets.shape(0), " of targets");
   if (data.targets.shape(1) == 0) fail("the training data has no target columns");
+  if (data.classes > 0 && data.targets.shape(1) > 1)
+    fail("classes need one column of targets, got ", data.targets.shape(1));
   if (!data.weights.empty() && data.weights.size() != data.rows())
     fail("there are ", data.rows(), " rows but ", data.weights.size(), " row weights");
 }
@@ -56,9 +58,14 @@ void check_fits(const network<Real>& net, const dataset<Real>& data) {
   check_finite(data.targets, "targets");
   if (data.inputs.shape(1) != net.inputs())
     fail("the network has ", net.inputs(), " inputs, but the data has ", data.inputs.shape(1));
-  if (data.targets.shape(1) != net.outputs())
-    fail("the network has ", net.outputs(), " outputs, but the data has ", data.targets.shape(1),
+  const std::size_t outputs = dataset_view<Real>(data).outputs();
+  if (outputs != net.outputs())
+    fail("the network has ", net.outputs(), " outputs, but the data has ", outputs,
          " target columns");
+  for (std::size_t r = 0; r < data.rows() && data.classes > 0; ++r)
+    if (const Real index = data.targets(r, 0);
+        index < 0 || index >= static_cast<Real>(outputs) || index != std::floor(index))
+      fail("targets: row ", r + 1, " is ", index, ", but the classes are 0 to ", outputs - 1);
 }
 
 /// Training could only fall back on weights that were never good.

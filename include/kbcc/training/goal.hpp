@@ -67,6 +67,9 @@ class goal_test {
   /// with, so they get 1 and the error stands as it is.
   template <real Real>
   static double variance(const dataset_view<Real>& data) {
+    const auto count = static_cast<double>(data.rows() * data.outputs());
+    if (const auto classes = static_cast<double>(data.whole().classes); classes > 1)
+      return (1 - 1 / classes) / classes * count / (count - 1);
     const auto for_each_target = [&data](const auto& visit) {
       for (std::size_t r = 0; r < data.rows(); ++r)
         if (const double weight = data.weight(r); weight > 0)
@@ -87,7 +90,6 @@ class goal_test {
     const double mean = sum / total;
     double scatter = 0;
     for_each_target([&](double t, double weight) { scatter += weight * (t - mean) * (t - mean); });
-    const auto count = static_cast<double>(data.rows() * data.outputs());
     return scatter / total * count / (count - 1);
   }
 

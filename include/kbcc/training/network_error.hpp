@@ -8,6 +8,7 @@
 #include <kbcc/network/network.hpp>
 #include <kbcc/training/batches.hpp>
 #include <kbcc/training/jitter.hpp>
+#include <kbcc/training/lookup_tables.hpp>
 #include <kbcc/training/output_error.hpp>
 #include <kbcc/training/row_cache.hpp>
 
@@ -27,20 +28,27 @@ class network_error {
  public:
   static constexpr std::size_t sum_count = output_error<Real>::sum_count;
 
-  network_error(output_error<Real> error, const execution& where)
-      : error_(std::move(error)), reduction_(where) {}
+  lookup_tables<Real> lookups;
+
+  network_error(output_error<Real> error, const execution& where,
+                lookup_options<Real> tables = {})
+      : lookups(std::move(tables)), error_(std::move(error)), reduction_(where) {}
 
   /// `mixer` and `by_rows` are as for a `row_cache`.
   void set_data(const network<Real>& net, const dataset_view<Real>& data,
                 random_generator* mixer = nullptr, bool by_rows = false) {
     check_fits(net, data.whole());
     row_cache<Real> rows(data, mixer, by_rows);
+    lookups.set_data(data, [&rows](std::size_t row) { return rows.origin(row); });
     error_.aim_at(data);
     rows_ = std::move(rows);
   }
 
   void set_row_weights(std::span<const Real> weights) { error_.aim_at(rows_.reweigh(weights)); }
-  void exchange(archive& io) { io(rows_, error_); }
+  void exchange(archive& io) {
+    if (!lookups.tables().empty()) fail("a trainer with lookups cannot be kept in a checkpoint");
+    io(rows_, error_);
+  }
 
   [[nodiscard]] const row_cache<Real>& rows() const { return rows_; }
   [[nodiscard]] const output_error<Real>& error() const { return error_; }
@@ -52,9 +60,9 @@ class network_error {
   }
 
   /// One tile. `fill(inputs, targets, weights)` writes its rows. `sums` is `sum_count` numbers
-  /// and then, if `differentiate`, the gradient.
+  /// and then, if `differentiate`, the gradient. Returns the pass.
   template <std::invocable<tile<Real>, tile<Real>, tile<Real>> Fill>
-  void add_tile(const network<Real>& net, const tile<Real>& scratch, Real* sums, bool differentiate,
+  network_pass<Real> add_tile(const network<Real>& net, const tile<Real>& scratch, Real* sums, bool differentiate,
                 const Fill& fill) const {
     const std::size_t first = net.scratch_columns();
     const network_pass<Real> pass(net, scratch.slice(0, first), set());
@@ -64,7 +72,8 @@ class network_error {
     fill(pass.inputs(), targets, weights);
     pass.forward();
     error_.add(pass.output(), targets, weights, terms, pass.output_seeds(), sums);
-    if (differentiate) pass.backward(sums + sum_count, net.inputs());
+    if (differentiate) pass.backward(sums + sum_count, lookups.first_input(net.inputs()));
+    return pass;
   }
 
   /// Fills a tile from the stored rows.
@@ -72,6 +81,7 @@ class network_error {
     return [this, which, &noise](const tile<Real>& inputs, const tile<Real>& targets,
                                  const tile<Real>& weights) {
       rows_.gather_columns(set(), which, inputs);
+      lookups.write(which, inputs);
       noise.add_to(set(), inputs, which.index);
       rows_.gather_targets(set(), which, targets);
       rows_.weights.gather(which, weights);
@@ -81,12 +91,15 @@ class network_error {
   /// Sets `sums` for one batch, with the gradient if there is room for it.
   void sum_batch(const network<Real>& net, const batches& order, std::size_t batch,
                  std::span<Real> sums, const jitter<Real>& noise = {}) {
+    const bool differentiate = sums.size() > sum_count;
+    if (differentiate) lookups.begin_batch(order.rows_in(batch));
     reduction_.run(
         {order.tiles_in(batch), order.tile_height(), scratch_columns(net), 3 * net.weight_count()},
         sums, [&](std::size_t t, tile<Real> scratch, Real* partial) {
           scratch.rows = order.rows_in(batch, t);
-          add_tile(net, scratch, partial, sums.size() > sum_count,
-                   stored(order.tile_of(batch, t), noise));
+          const strips rows = order.tile_of(batch, t);
+          const auto pass = add_tile(net, scratch, partial, differentiate, stored(rows, noise));
+          if (differentiate) lookups.keep_slopes(rows, pass.input_seeds());
         });
   }
 

@@ -59,7 +59,7 @@ class output_error {
 
   /// Checks the targets, and takes their spread for the error index.
   void aim_at(const dataset_view<Real>& data) {
-    for (std::size_t r = 0; r < data.rows(); ++r)
+    for (std::size_t r = 0; r < data.rows() && data.whole().classes == 0; ++r)
       check_target_row(output_, data.targets(r), data.place(r));
     goal_ = goal_test(wanted_, output_, data);
   }

@@ -27,8 +27,9 @@ class row_cache {
   row_cache() = default;
 
   /// With `mixer`, the rows are stored in random order, so that any run of them is a fair sample.
+  /// Classes stay as indices, in the one column of `targets`, until `expand_classes`.
   row_cache(const dataset_view<Real>& data, random_generator* mixer, bool by_rows)
-      : rows(data.rows()), weights(rows, 1), inputs_(data.inputs()) {
+      : rows(data.rows()), weights(rows, 1), inputs_(data.inputs()), classes_(data.whole().classes) {
     if (mixer) order_ = mixer->permutation(rows);
     weigh(data);
     std::vector<std::size_t> places(rows);
@@ -76,8 +77,30 @@ class row_cache {
       columns_.gather(which, into.slice(listed(), into.columns - listed()));
   }
   void gather_targets(instruction_set set, const strips& which, const tile<Real>& into) const {
-    if (target_rows_.width() > 0) return target_rows_.gather(set, which, into);
-    targets.gather(which, into);
+    const tile<Real> stored = classes_ > 0 ? into.slice(0, 1) : into;
+    if (target_rows_.width() > 0)
+      target_rows_.gather(set, which, stored);
+    else
+      targets.gather(which, stored);
+    if (classes_ == 0) return;
+    clear(into.slice(1, classes_ - 1));
+    for (std::size_t r = 0; r < into.rows; ++r)
+      into(r, static_cast<std::size_t>(std::exchange(into(r, 0), 0))) = 1;
+  }
+
+  /// Gives `targets` a column for each output.
+  void expand_classes(instruction_set set) {
+    if (classes_ == 0) return;
+    panels<Real> expanded(rows, classes_);
+    for (std::size_t t = 0; t < expanded.count(); ++t) gather_targets(set, {t}, expanded[t]);
+    targets = std::move(expanded);
+    target_rows_ = {};
+    classes_ = 0;
+  }
+
+  /// The row of the data that is kept as `row`.
+  [[nodiscard]] std::size_t origin(std::size_t row) const {
+    return order_.empty() ? row : order_[row];
   }
 
   /// Makes room for recruits' values, up to so many columns in all.
@@ -92,7 +115,7 @@ class row_cache {
     check_row_weights(given);
     dataset<Real> aim{xt::xtensor<Real, 2>::from_shape({rows, 0}),
                       xt::xtensor<Real, 2>::from_shape({rows, targets[0].columns}),
-                      {given.begin(), given.end()}};
+                      {given.begin(), given.end()}, classes_};
     weigh(aim);
     for (std::size_t r = 0; r < rows; ++r)
       for (std::size_t o = 0; o < aim.targets.shape(1); ++o)
@@ -110,6 +133,7 @@ class row_cache {
         for (std::size_t c = 0; c < width; ++c) io(table.at(r, c));
     };
     if (rows == 0) return;
+    expand_classes(best_instruction_set());
     cells(columns_, input_rows_, inputs_);
     cells(targets, target_rows_, targets[0].columns);
     if (io.loading() && target_rows_.width() > 0) targets = in_panels(target_rows_);
@@ -122,10 +146,6 @@ class row_cache {
  private:
   /// The columns that are not in panels.
   [[nodiscard]] std::size_t listed() const { return input_rows_.width(); }
-  [[nodiscard]] std::size_t origin(std::size_t row) const {
-    return order_.empty() ? row : order_[row];
-  }
-
   [[nodiscard]] panels<Real> in_panels(const row_list<Real>& list) const {
     panels<Real> table(rows, list.width());
     const instruction_set set = best_instruction_set();  // copying is exact on any
@@ -143,6 +163,7 @@ class row_cache {
   row_list<Real> input_rows_;
   row_list<Real> target_rows_;
   std::size_t inputs_ = 0;
+  std::size_t classes_ = 0;  // as in `dataset`
   std::vector<std::size_t> order_;  // each row's place in the data set, if they are mixed
 };
 
