@@ -15,3 +15,6 @@ target_link_libraries(kbcc-minimal PRIVATE kbcc-shared-fit)
 
 add_executable(kbcc-features features.cpp)
 target_link_libraries(kbcc-features PRIVATE kbcc::kbcc)
+
+add_executable(kbcc-predict-time predict_time.cpp)
+target_link_libraries(kbcc-predict-time PRIVATE kbcc::predict)

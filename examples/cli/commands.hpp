@@ -57,7 +57,7 @@ struct minimal_call {
 /// The flags of `kbcc train`, as typed.
 struct train_call {
   std::string data, output, test, validation, from;
-  std::string method = "cascade";
+  std::string method = "cascade", effort;
   std::string report, history;
   std::string bias, batch;
   std::vector<std::string> pool, sources;

@@ -69,7 +69,7 @@ void inspect(const std::string& model_path) {
   if (!model.classes().empty()) std::cout << "Classes:       " << listed(model.classes()) << '\n';
   const kbcc::network<>& net = model.network();
   std::cout << "Hidden units:  " << net.hidden_units() << "\nHidden layers: " << net.depth()
-            << "\nWeights:       " << net.weight_count() << "\nBlocks, over " << net.inputs()
+            << "\nWeights:       " << model.weight_count() << "\nBlocks, over " << net.inputs()
             << " input columns and then each one's own:\n";
   std::set<const void*> opened;
   print_blocks(net, "  ", opened);

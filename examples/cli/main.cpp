@@ -102,6 +102,8 @@ void add_train(CLI::App& app, cli::train_call& call) {
   count("--folds", call.folds, "Also cross-validate");
   train.add_flag("--paper", call.paper, "The paper's own algorithm");
   train.add_flag("--exact", call.exact, "Learn every row, holding none out");
+  text("--effort", call.effort, "", "Default: normal")
+      ->check(CLI::IsMember({"quick", "normal", "best"}));
   text("--from", call.from, "MODEL", "Start from this model");
   text("--bias", call.bias, "NAME", "none, decay, quadratic, rumelhart, hyperbolic or exponential");
   number("--strength", call.strength, "Of the bias");

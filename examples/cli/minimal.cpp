@@ -53,7 +53,8 @@ kbcc::minimize_options<> minimal_options(const minimal_call& call,
                                    .max_seconds = common.max_seconds,
                                    .seed = common.seed,
                                    .execution = common.execution,
-                                   .observer = common.observer};
+                                   .observer = common.observer,
+                                   .cancel = common.cancel};
   kbcc::copy_column_options(common, options);
   return options;
 }

@@ -62,7 +62,7 @@ json_object as_json(const training_outcome& outcome) {
                      {"targets", target_names(outcome.model.encoding())},
                      {"left_out", json_object::array()},
                      {"hidden_units", outcome.model.network().hidden_units()},
-                     {"weights", outcome.model.network().weight_count()},
+                     {"weights", outcome.model.weight_count()},
                      {"recruits", json_object::array()},
                      {"epochs", summary.epochs()},
                      {"train_seconds", summary.seconds},
@@ -177,7 +177,8 @@ void print(const training_outcome& outcome, bool json) {
     labelled("Note:") << line << '\n';
   labelled("Stopped:") << to_string(summary.reason) << ", after " << summary.epochs()
                        << " epochs and " << std::setprecision(2) << summary.seconds << " s\n";
-  labelled("Hidden units:") << net.hidden_units() << " (" << net.weight_count() << " weights)\n";
+  labelled("Hidden units:") << net.hidden_units() << " (" << outcome.model.weight_count()
+                            << " weights)\n";
   if (!summary.recruits.empty()) print_recruits(summary.recruits);
   for (const kbcc::source_report& each : summary.sources) {
     labelled("Source:") << visible(each.name)

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <atomic>
 #include <chrono>
 #include <csignal>
 #include <iostream>
@@ -10,14 +11,16 @@
 
 namespace cli {
 
-/// Shows progress on a terminal, and turns the first Ctrl-C into a stop that keeps the model.
+/// Shows progress on a terminal, and turns the first Ctrl-C or SIGTERM into a request to stop.
 class terminal {
  public:
   terminal() {
-    std::signal(SIGINT, [](int signal) {
-      interrupted_ = 1;
-      std::signal(signal, SIG_DFL);
-    });
+    for (const int each : {SIGINT, SIGTERM}) {
+      std::signal(each, [](int signal) {
+        interrupted = true;
+        std::signal(signal, SIG_DFL);
+      });
+    }
   }
   ~terminal() {
     if (shown_) std::cerr << "\r\033[K" << std::flush;
@@ -25,12 +28,12 @@ class terminal {
   terminal(const terminal&) = delete;
   terminal& operator=(const terminal&) = delete;
 
-  [[nodiscard]] static bool interrupted() { return interrupted_ != 0; }
+  static inline std::atomic<bool> interrupted = false;
 
   kbcc::observer<> observer() {
+    if (isatty(STDERR_FILENO) == 0) return {};
     return {.on_epoch = [this](const kbcc::progress<>& now) {
-      if (interrupted()) now.stop();
-      if (!is_terminal_ || clock::now() < next_) return;
+      if (clock::now() < next_) return;
       next_ = clock::now() + std::chrono::milliseconds(100);
       shown_ = true;
       std::cerr << "\r\033[Kepoch " << now.epochs << ", " << to_string(now.phase) << " phase, "
@@ -41,8 +44,6 @@ class terminal {
  private:
   using clock = std::chrono::steady_clock;
 
-  static inline volatile std::sig_atomic_t interrupted_ = 0;
-  bool is_terminal_ = isatty(STDERR_FILENO) != 0;
   bool shown_ = false;
   clock::time_point next_ = clock::now();
 };

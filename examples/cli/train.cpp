@@ -57,6 +57,9 @@ kbcc::fit_options<> settings_for(const train_call& call) {
       .method = call.method == "cascade" ? kbcc::method::cascade : kbcc::method::backprop,
       .paper = call.paper,
       .exact = call.exact,
+      .effort = call.effort == "quick"  ? kbcc::effort::quick
+                : call.effort == "best" ? kbcc::effort::best
+                                        : kbcc::effort::normal,
       .direct = call.direct,
       .max_recruits = call.max_recruits,
       .max_units = call.max_units,
@@ -67,7 +70,8 @@ kbcc::fit_options<> settings_for(const train_call& call) {
       .max_seconds = call.max_seconds,
       .seed = call.seed,
       .execution = {.threads =
-                        call.threads.value_or(std::max(1U, std::thread::hardware_concurrency()))}};
+                        call.threads.value_or(std::max(1U, std::thread::hardware_concurrency()))},
+      .cancel = &terminal::interrupted};
   kbcc::copy_column_options(call.table.columns, options);
   if (!call.bias.empty()) options.bias = named_bias(call.bias, kbcc::bias::any{});
   if (!call.batch.empty()) {
@@ -76,6 +80,8 @@ kbcc::fit_options<> settings_for(const train_call& call) {
       throw wrong_call("--batch takes a number of rows or 'all', not '" + call.batch + "'");
   }
   for (const std::string& entry : call.pool) options.pool.push_back(pool_entry(entry));
+  if (!call.effort.empty() && (call.method != "cascade" || call.paper || call.exact))
+    throw wrong_call("--effort is for the default method, without --paper or --exact");
   if (call.folds && *call.folds < 2) throw wrong_call("--folds must be 2 or more");
 
   // Stand-ins for the files let the library's own rules judge the call.
@@ -93,6 +99,20 @@ kbcc::fit_options<> settings_for(const train_call& call) {
   judge_call([&] { options.execution = options.execution.started(); });
   return options;
 }
+
+/// `--max-seconds` is for the whole command. With `--folds` the model itself gets this share.
+constexpr double time_share_beside_folds = 0.5;
+
+struct time_budget {
+  std::optional<double> seconds;
+  kbcc::detail::stopwatch clock{};
+
+  /// A share of what is left, which is never quite nothing.
+  [[nodiscard]] std::optional<double> left(double share) const {
+    if (!seconds) return std::nullopt;
+    return std::max(share * (*seconds - clock.seconds()), 1e-9);
+  }
+};
 
 /// Refuses any file that could not be written, or would destroy another of the call's. Only the
 /// new model may replace an old one.
@@ -158,6 +178,7 @@ std::optional<kbcc::table> read_other_rows(const train_call& call, kbcc::fit_opt
 }  // namespace
 
 void train(const train_call& call) {
+  const time_budget budget{call.max_seconds};
   check_minimal_flags(call);
   check_table_flags(call.table, {call.data, call.test, call.validation});
   kbcc::fit_options<> options = settings_for(call);
@@ -170,18 +191,25 @@ void train(const train_call& call) {
   kbcc::history<> run;
   const bool records = !call.report.empty() || !call.history.empty();
   options.observer = records ? run.observer(screen->observer()) : screen->observer();
+  options.max_seconds = budget.left(call.folds ? time_share_beside_folds : 1);
   std::optional<kbcc::minimized<>> shrunk;
   if (call.method == "minimal")
     shrunk = kbcc::minimize(rows, minimal_options(call.minimal, options));
   const kbcc::fitted<> model = shrunk ? kbcc::fitted<>(*shrunk) : kbcc::fit(rows, options);
+  if (model.summary().stopped_untrained)
+    throw std::runtime_error(
+        "training was stopped before it had learned anything, so nothing was written");
   if (!call.output.empty()) save_model(model, call.output);
 
   training_outcome outcome{model, score_sheet(kbcc::evaluate(model, rows))};
   options.observer = screen->observer();  // cross-validation is no part of the record
-  if (call.folds && !terminal::interrupted())
-    outcome.cross_validation.emplace(kbcc::cross_validate(rows, *call.folds, options).pooled);
-  if (terminal::interrupted()) outcome.cross_validation.reset();
+  options.max_seconds = budget.left(1);
+  if (call.folds)
+    if (auto scored = kbcc::cross_validate(rows, *call.folds, options); scored.complete)
+      outcome.cross_validation.emplace(std::move(scored.pooled));
   screen.reset();
+  if (call.folds && !outcome.cross_validation)
+    print_notes({kbcc::remark("Cross-validation was stopped before it was complete.")});
 
   if (test_rows) {
     outcome.test.emplace(kbcc::evaluate(model, *test_rows));

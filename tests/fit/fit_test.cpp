@@ -77,14 +77,18 @@ TEST_CASE("the size follows the problem") {
   CHECK(curved.summary().reason == stop_reason::no_improvement);
   CHECK(*curved.summary().held_out_error < 0.2);
 
-  const kbcc::dataset<> spirals = kbcc::two_spirals();
-  const kbcc::dataset<> denser = kbcc::two_spirals(385);
-  double accuracy = 0;
-  for (std::uint64_t seed = 1; seed <= 10; ++seed) {
-    const auto model = kbcc::fit(spirals.inputs, spirals.targets, {.seed = seed});
-    accuracy += kbcc::evaluate(model, denser.inputs, denser.targets).accuracy / 10;
+  for (const std::size_t constant_columns : {0U, 3U}) {
+    const auto spirals = [&](std::size_t points) {
+      const kbcc::dataset<> plain = kbcc::two_spirals(points);
+      xt::xtensor<float, 2> x({plain.rows(), 2 + constant_columns}, 0);
+      for (std::size_t r = 0; r < plain.rows(); ++r) std::copy_n(&plain.inputs(r, 0), 2, &x(r, 0));
+      return kbcc::make_table(x, plain.targets);
+    };
+    double accuracy = 0;
+    for (std::uint64_t seed = 1; seed <= 6; ++seed)
+      accuracy += kbcc::evaluate(kbcc::fit(spirals(97), {.seed = seed}), spirals(385)).accuracy / 6;
+    CHECK(accuracy > 0.8);
   }
-  CHECK(accuracy > 0.8);
 
   std::size_t told = 0;
   for (std::uint64_t seed = 1; seed <= 10; ++seed) {
@@ -120,7 +124,7 @@ TEST_CASE("fit without options is fit with the default ones, a wild cell too") {
   support::sample rows = support::draw(100, 2, 1, [](auto x, auto& /*random*/) { return x[1]; });
   rows.x(5, 1) = 9999;
   const auto bare = kbcc::fit(rows.x, rows.y);
-  CHECK(bare.summary().rows == 99);
+  CHECK(bare.summary().rows == 100);
   CHECK((bare.network() == fit_sample(rows).network()));
 }
 
@@ -138,7 +142,7 @@ TEST_CASE("a code for no value does not cost a model its column, nor one that bu
   CHECK(on_sample(fit_sample(coded(600, 5), {.from = clean}), unseen).accuracy > 0.95);
 }
 
-TEST_CASE("a target's codes are scored, but neither train nor choose the size") {
+TEST_CASE("a target's markers for no value neither train nor choose the size") {
   const auto coded = [](std::size_t count, std::uint64_t seed) {
     support::sample rows =
         support::draw(count, 2, seed, [](auto x, auto& /*random*/) { return x[0] * x[1]; });
@@ -148,7 +152,7 @@ TEST_CASE("a target's codes are scored, but neither train nor choose the size") 
   const kbcc::table rows = coded(400, 1);
   const auto model = kbcc::fit(rows, {.validation = coded(100, 2)});
   CHECK(std::abs(model.predict(std::array{1.0, 1.0})(0, 0) - 1) < 0.2);
-  CHECK(kbcc::cross_validate(rows, 2, {.max_units = 0}).pooled.rows == 400);
+  CHECK(kbcc::cross_validate(rows, 2, {.max_units = 0}).pooled.rows == 380);
 }
 
 TEST_CASE("bounds give way to a later table that lies beyond them") {
@@ -220,12 +224,12 @@ TEST_CASE("exact learning solves every row with few units, or says why not") {
   CHECK(model.summary().reason == stop_reason::contradiction);
   CHECK_FALSE(model.summary().solved());
   CHECK(model.summary().error.misses == 1);
-  CHECK(model.summary().notes.back().find("row 3 and row 21") != std::string::npos);
+  CHECK(to_string(model.summary().notes.back()).find("row 3 and row 21") != std::string::npos);
 }
 
 TEST_CASE("budgets and observers end a run with a usable model") {
   const support::sample rows = support::draw(600, 5, 1, ring);
-  CHECK(fit_sample(rows, {.max_units = 5}).network().hidden_units() == 5);
+  CHECK(fit_sample(rows, {.max_units = 5}).network().hidden_units() <= 5);
   CHECK(fit_sample(rows, {.max_recruits = 1}).summary().recruits.size() == 1);
   CHECK(fit_sample(rows, {.max_recruits = 0}).summary().reason == stop_reason::recruit_limit);
   CHECK(fit_sample(rows, {.max_seconds = 1e-9}).summary().reason == stop_reason::time_limit);

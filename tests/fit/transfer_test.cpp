@@ -5,7 +5,7 @@
 #include <cmath>
 #include <numbers>
 
-#include <kbcc/fit/detail/input_map.hpp>
+#include <kbcc/fit/input_map.hpp>
 #include <kbcc/kbcc.hpp>
 
 #include "support/errors.hpp"
@@ -106,7 +106,7 @@ TEST_CASE("a source helps under other labels, and with a column missing") {
 
   const auto partial =
       kbcc::fit(wedges(60, 8, {"depth", "width", "kind"}), {.sources = {expert()}});
-  CHECK(partial.summary().notes.back().find("'tone'") != std::string::npos);
+  CHECK(to_string(partial.summary().notes.back()).find("'tone'") != std::string::npos);
   CHECK(kbcc::evaluate(partial, wedges(1000, 9, usual)).accuracy > 0.4);
 }
 

@@ -32,8 +32,8 @@ kbcc::table parity_table(std::size_t bits) {
 }
 
 bool says(const kbcc::fitted<>& model, const std::string& words) {
-  return std::ranges::any_of(model.summary().notes, [&](const std::string& note) {
-    return note.find(words) != std::string::npos;
+  return std::ranges::any_of(model.summary().notes, [&](const kbcc::note& note) {
+    return to_string(note).find(words) != std::string::npos;
   });
 }
 
@@ -130,9 +130,24 @@ TEST_CASE("a trained model keeps its tolerance on validation rows") {
     }
     // Without validation rows, the model has seen those that are held out.
     const auto small = kbcc::minimize(rows.x, rows.y, {.from = large});
-    CHECK(says(small, "had learned these rows"));
+    CHECK(says(small, "may have learned these rows"));
     CHECK(small.network().weight_count() < large.network().weight_count() / 2);
     CHECK(mean_square(small, held) < 1.25 * mean_square(large, held));
+  }
+}
+
+TEST_CASE("the order of the rows does not decide how far a model that has seen them shrinks") {
+  const support::sample rows = support::draw(1200, 4, 1, two_units),
+                        fresh = support::draw(3000, 4, 2, two_units);
+  const kbcc::table forward = kbcc::make_table(rows.x, rows.y);
+  std::vector<std::size_t> backward;
+  for (std::size_t r = forward.rows(); r-- > 0;) backward.push_back(r);
+  const auto large = kbcc::fit(forward, {});
+  for (const kbcc::table& given : {forward, forward.select(backward)}) {
+    const auto small = kbcc::minimize(given, {.from = large});
+    CHECK(says(small, "may have learned these rows"));
+    CHECK(small.weight_count() < large.weight_count() / 5);
+    CHECK(mean_square(small, fresh) < 1.15 * mean_square(large, fresh));
   }
 }
 

@@ -8,12 +8,12 @@
 #include <vector>
 
 #include <kbcc/data/problems.hpp>
-#include <kbcc/fit/detail/session.hpp>
+#include <kbcc/fit/trainers.hpp>
 
 namespace support {
 
-using any_cascade = kbcc::detail::any_cascade_trainer<float>;
-using any_backprop = kbcc::detail::any_backprop_trainer<float>;
+using any_cascade = kbcc::any_cascade_trainer<float>;
+using any_backprop = kbcc::any_backprop_trainer<float>;
 
 /// Quickprop with covariance; Newton with projected covariance; L-BFGS with Cascade2 on batches.
 inline std::vector<any_cascade::options> cascade_recipes() {

@@ -102,15 +102,16 @@ class history {
       return;
     }
     for (const probe<Real>& each : options_.probes) {
-      const probe_scores scores = measure_probe(each, now.network);
+      const probe_scores scores = measure_probe(each, now);
       observations_.push_back({when, each.name, "rmse", scores.rmse});
       observations_.push_back({when, each.name, "correct", scores.correct});
     }
   }
 
-  probe_scores measure_probe(const probe<Real>& each, const network<Real>& net) const {
+  probe_scores measure_probe(const probe<Real>& each, const progress<Real>& now) const {
     try {
-      return measure(net, each.data, options_.goal);
+      if (now.as_model) return measure((*now.as_model)(now.network), each.data, options_.goal);
+      return measure(now.network, each.data, options_.goal);
     } catch (const error& cause) {
       detail::fail("the probe '", each.name, "': ", cause.what());
     }

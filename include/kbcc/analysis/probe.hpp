@@ -1,9 +1,11 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <cstddef>
 #include <string>
 
+#include <kbcc/network/model.hpp>
 #include <kbcc/training/network_error.hpp>
 
 namespace kbcc {
@@ -42,6 +44,43 @@ probe_scores measure(const network<Real>& net, const dataset<Real>& data, const 
     correct += close ? weight : 0;
   }
   return {cells > 0 ? std::sqrt(squares / cells) : 0, correct / total};
+}
+
+/// The same for a model, on rows in the user's own units. Classes have one target, as `predict`
+/// gives it. Their RMSE is that of the probabilities, and a row is correct if its class is the
+/// likeliest. A number is close within the threshold times its standard deviation in training.
+template <real Real>
+probe_scores measure(const model<Real>& trained, const dataset<Real>& data,
+                     const goal& wanted = {}) {
+  const encoding& how = trained.encoding();
+  detail::check_shape(data);
+  wanted.validate();
+  if (data.targets.shape(1) != how.targets.size())
+    detail::fail("the model has ", how.targets.size(), " targets, but the data has ",
+                 data.targets.shape(1));
+  const bool classes = how.task() == task::classify;
+  const auto answers = classes ? trained.probabilities(data.inputs) : trained.predict(data.inputs);
+  const std::vector<double> labels = detail::decoder(how, trained.network()).class_values();
+  const std::size_t width = answers.shape(1);
+  double squares = 0, correct = 0;
+  for (std::size_t r = 0; r < data.rows(); ++r) {
+    const double weight = data.weights.empty() ? 1 : data.weights[r];
+    const double* const row = &answers(r, 0);
+    const auto is_true = [&](std::size_t k) {
+      return static_cast<Real>(labels[k]) == data.targets(r, 0);
+    };
+    bool close =
+        !classes || is_true(static_cast<std::size_t>(std::max_element(row, row + width) - row));
+    for (std::size_t o = 0; o < width; ++o) {
+      const double miss = row[o] - (classes ? static_cast<double>(is_true(o)) : data.targets(r, o));
+      squares += weight * miss * miss;
+      close = close &&
+              (classes || std::abs(miss) < wanted.score_threshold * how.targets[o].scale.spread);
+    }
+    correct += close ? weight : 0;
+  }
+  const double total = detail::total_weight<Real>(data);
+  return {std::sqrt(squares / total / static_cast<double>(width)), correct / total};
 }
 
 }  // namespace kbcc

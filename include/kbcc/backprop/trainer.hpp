@@ -71,7 +71,9 @@ class backprop_trainer
   }
 
   [[nodiscard]] const kbcc::network<Real>& network() const { return net_; }
-  [[nodiscard]] const std::vector<lookup<Real>>& lookups() const { return error_.lookups.tables(); }
+  [[nodiscard]] const std::vector<category_vectors<Real>>& lookups() const {
+    return error_.lookups.tables();
+  }
   [[nodiscard]] std::size_t epochs() const { return epochs_; }
   [[nodiscard]] std::size_t rows() const { return error_.rows().rows; }
   /// One phase for each call of `train` so far.
@@ -261,7 +263,7 @@ class backprop_trainer
   std::size_t epochs_ = 0;
   std::size_t next_batch_ = 0;  // of an epoch that is under way
   training_error running_;      // of that epoch so far
-  bool seems_solved_ = false;  // by the latest epoch's running error
+  bool seems_solved_ = false;   // by the latest epoch's running error
 };
 
 }  // namespace kbcc

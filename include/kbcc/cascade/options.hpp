@@ -13,6 +13,16 @@
 #include <kbcc/network/layered.hpp>
 
 namespace kbcc {
+namespace detail {
+
+template <solver_policy Solver>
+double natural_slope_offset(const Solver& solver) {
+  return visit_policy(solver, []<std::copy_constructible Chosen>(const Chosen& /*chosen*/) {
+    return second_order_solver<Chosen> ? 0 : 0.1;
+  });
+}
+
+}  // namespace detail
 
 /// The defaults are the constants with which Rivest and Shultz's results come out.
 template <pool_policy Pool, solver_policy Solver, loss_policy Loss, bias_policy Bias>
@@ -29,7 +39,7 @@ struct cascade_options {
   Loss loss{};
   phase_options phase{};  // of the output phases
   /// Added to a sigmoid output's slope under a pointwise loss. Second-order solvers need it exact.
-  double slope_offset = second_order_solver<Solver> ? 0 : 0.1;
+  double slope_offset = detail::natural_slope_offset(solver);
 
   /// Fixes the weights from inputs to outputs at 0, so that everything passes through recruits.
   bool encoder = false;

@@ -30,6 +30,8 @@ template <optimizer_policy Optimizer>
 Optimizer candidate_optimizer() {
   if constexpr (std::same_as<Optimizer, optimizer::quickprop>)
     return {.epsilon = 1, .mu = 2, .decay = 0};
+  else if constexpr (!single_optimizer<Optimizer>)
+    return candidate_optimizer<std::variant_alternative_t<0, Optimizer>>();
   else
     return {};
 }

@@ -13,32 +13,48 @@
 
 namespace kbcc::detail {
 
-/// Each row's class, or its first target.
+/// Each row's first target as it is stored, which tells its class where there are classes.
 template <real Real>
-std::vector<double> strata(const dataset_view<Real>& data, bool classes) {
-  const std::size_t width = data.outputs();
+std::vector<double> strata(const dataset_view<Real>& data) {
   std::vector<double> keys(data.rows());
-  for (std::size_t r = 0; r < keys.size(); ++r) {
-    const Real* const row = data.targets(r).data();
-    keys[r] =
-        classes && width > 1 ? static_cast<double>(std::max_element(row, row + width) - row) : *row;
-  }
+  for (std::size_t r = 0; r < keys.size(); ++r) keys[r] = data.targets(r)[0];
   return keys;
 }
 
-/// The fold of each row. Rows are sorted by `strata`, a class or a value, and each run of `folds`
-/// is dealt out at random, so that every fold gets its share of each.
-inline std::vector<std::size_t> assign_folds(std::span<const double> strata, std::size_t folds,
+inline std::size_t commonest_count(std::vector<double> values) {
+  std::sort(values.begin(), values.end());
+  std::size_t commonest = 0;
+  for (std::size_t first = 0, r = 0; r < values.size(); ++r) {
+    if (values[r] != values[first]) first = r;
+    commonest = std::max(commonest, r - first + 1);
+  }
+  return commonest;
+}
+
+/// The fold of each row. Rows go in the order of their `strata`, a class or a value, each to a fold
+/// that has the fewest so far, so that every fold gets its share of each. `groups` is empty, or has
+/// for each row the first row of those that must share its fold. Few groups make fewer folds.
+inline std::vector<std::size_t> assign_folds(std::span<const double> strata,
+                                             std::span<const std::size_t> groups, std::size_t folds,
                                              std::uint64_t seed) {
+  const auto group_of = [&](std::size_t row) { return groups.empty() ? row : groups[row]; };
+  std::vector<std::size_t> sizes(strata.size());
+  for (std::size_t r = 0; r < strata.size(); ++r) ++sizes[group_of(r)];
   random_generator random(seed);
   std::vector<std::size_t> order = random.permutation(strata.size());
+  std::erase_if(order, [&](std::size_t row) { return sizes[row] == 0; });
+  if (order.size() < 2) fail("rows cannot be held out, since they are all in one group");
   sort_indices(order, [&](std::size_t a, std::size_t b) { return strata[a] < strata[b]; });
-  std::vector<std::size_t> deal = random.permutation(folds);
-  std::vector<std::size_t> fold_of(strata.size());
+
+  folds = std::min(folds, order.size());
+  std::vector<std::size_t> deal = random.permutation(folds), filled(folds), fold_of(strata.size());
   for (std::size_t i = 0; i < order.size(); ++i) {
     if (i % folds == 0) random.shuffle(deal);
-    fold_of[order[i]] = deal[i % folds];
+    const std::size_t fold = std::ranges::min(deal, {}, [&](std::size_t f) { return filled[f]; });
+    fold_of[order[i]] = fold;
+    filled[fold] += sizes[order[i]];
   }
+  for (std::size_t r = 0; r < fold_of.size(); ++r) fold_of[r] = fold_of[group_of(r)];
   return fold_of;
 }
 
@@ -49,6 +65,16 @@ inline std::pair<std::vector<std::size_t>, std::vector<std::size_t>> split_fold(
   for (std::size_t r = 0; r < fold_of.size(); ++r)
     (fold_of[r] == fold ? rows.second : rows.first).push_back(r);
   return rows;
+}
+
+/// At most `most` rows, the same each time.
+template <real Real>
+dataset<Real> sample_rows(const dataset_view<Real>& rows, std::size_t most) {
+  if (rows.rows() <= most) return rows.copy();
+  random_generator random(most);
+  std::vector<std::size_t> taken(most);
+  for (std::size_t& row : taken) row = random.below(rows.rows());
+  return rows.select(std::move(taken)).copy();
 }
 
 }  // namespace kbcc::detail

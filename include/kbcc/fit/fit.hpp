@@ -1,95 +1,96 @@
 #pragma once
 
-#include <optional>
+#include <algorithm>
 #include <string>
 #include <utility>
-#include <vector>
 
 #include <kbcc/analysis/lesion.hpp>
-#include <kbcc/fit/detail/search.hpp>
-#include <kbcc/fit/detail/transfer.hpp>
-#include <kbcc/fit/fitted.hpp>
-#include <kbcc/fit/options.hpp>
+#include <kbcc/fit/recipe/layered.hpp>
+#include <kbcc/fit/recipe/paper.hpp>
+#include <kbcc/fit/recipe/table.hpp>
+#include <kbcc/fit/recipe/transfer.hpp>
 
 namespace kbcc {
+namespace recipe {
+
+/// The recipe that the options ask for.
+struct by_options {
+  template <real Real>
+  outcome<Real> learn(search<Real>& run) const {
+    const fit_options<Real>& options = run.options;
+    if (options.paper) return paper{}.learn(run);
+    if (options.method == method::backprop)
+      return !options.epochs && exact::is_called_for(run) ? exact{}.learn(run)
+                                                          : layered{}.learn(run);
+    if (options.exact) return exact{}.learn(run);
+    const table usual = table::of(options.effort);
+    return options.from || !options.sources.empty() ? transfer{usual}.learn(run) : usual.learn(run);
+  }
+};
+
+}  // namespace recipe
+
 namespace detail {
 
-/// Learns every row where that is asked for or all that can be done, and otherwise searches.
 template <real Real>
-outcome<Real> exact_or_search(session<Real>& run, const table& rows,
-                              outcome<Real> (*exact)(session<Real>&, const dataset<Real>&),
-                              outcome<Real> (*search)(session<Real>&)) {
-  if (!choose_exact(run)) return search(run);
-  return learn_exactly(run, rows,
-                       [&](const dataset<Real>& distinct) { return exact(run, distinct); });
-}
-
-template <real Real>
-void prune(session<Real>& run, outcome<Real>& learned) {
-  network<Real>& net = learned.best.net;
+void prune(search<Real>& run, outcome<Real>& result) {
+  network<Real>& net = result.learned.network;
   const std::size_t before = net.hidden_units();
-  net = lesion_test(net, run.task.data, {learned.goal, true, run.where()}).network;
-  run.summary.notes.push_back(
-      concat("The lesion test left ", net.hidden_units(), " of the ", before, " hidden units."));
+  dataset<Real> rows = run.task.data;
+  rows.inputs = inputs_for(run.task, result.learned, rows);
+  net = lesion_test(net, rows, {result.goal, true, run.where()}).network;
+  run.summary.notes.push_back(remark(
+      concat("The lesion test left ", net.hidden_units(), " of the ", before, " hidden units.")));
 }
 
+/// Sources that competed in a pool are told apart by what they run, since names may be alike.
 template <real Real>
-outcome<Real> default_recipe(session<Real>& run, const table& rows) {
-  return exact_or_search(run, rows, exact_cascade<Real>, search_cascade<Real>);
-}
-
-template <real Real>
-outcome<Real> chosen_cascade(session<Real>& run, const table& rows) {
-  const fit_options<Real>& options = run.options;
-  if (!options.paper && !options.exact && can_weigh_knowledge(run)) {
-    std::optional<outcome<Real>> informed = search_with_knowledge(run);
-    return informed ? std::move(*informed) : default_recipe(run, rows);
+void report_pooled_sources(search<Real>& run, const network<Real>& net) {
+  for (const knowledge<Real>& each : run.options.sources) {
+    const auto runs_it = [&](const block<Real>& part) {
+      return &*part.function() == &*each.function;
+    };
+    run.summary.sources.push_back(
+        {std::string(each.function->name()), std::ranges::any_of(net.blocks(), runs_it)});
   }
-  for (const knowledge<Real>& each : options.sources)
-    run.pooled_sources.push_back(source_candidate(each.function, each.copies,
-                                                  options.direct || !options.paper, run.task.how));
-  outcome<Real> learned = options.paper ? paper_cascade(run) : default_recipe(run, rows);
-  for (const knowledge<Real>& each : options.sources) {
-    source_report& report = run.summary.sources.emplace_back();
-    report.name = each.function->name();
-    for (const recruit& added : learned.best.recruits)
-      report.recruited |= added.is_source && added.name == report.name;
+}
+
+template <real Real>
+fitted<Real> finish_fit(search<Real>& run, outcome<Real> result) {
+  if (run.interruption() && !run.summary.held_out_error && !run.options.from) {
+    const auto error = [&](const member<Real>& each) {
+      return error_of(run.task, each, {}, run.where()).squared_error;
+    };
+    run.summary.stopped_untrained =
+        error(result.learned) >= error({constant_answer(run.task, run.rows()), run.task.lookups});
   }
-  return learned;
-}
-
-template <real Real>
-outcome<Real> chosen_recipe(session<Real>& run, const table& rows) {
-  const fit_options<Real>& options = run.options;
-  if (options.method == method::cascade) return chosen_cascade(run, rows);
-  outcome<Real> learned =
-      options.paper    ? paper_backprop(run)
-      : options.epochs ? backprop_for_epochs(run)
-                       : exact_or_search(run, rows, exact_backprop<Real>, search_backprop<Real>);
-  if (options.prune) prune(run, learned);
-  return learned;
-}
-
-template <real Real>
-fitted<Real> fit_by(problem_maker<Real> make, outcome<Real> (*recipe)(session<Real>&, const table&),
-                    const table& rows, const fit_options<Real>& options) {
-  session<Real> run(rows, options, make);
-  outcome<Real> learned = recipe(run, rows);
-  fit_summary& summary = run.summary;
-  summary.error = run.measure(learned.best.net, run.rows, learned.goal);
-  summary.reason = learned.reason;
-  summary.recruits = std::move(learned.best.recruits);
-  summary.seconds = run.clock.seconds();
-  return {{std::move(learned.best.net), std::move(run.task.how)}, std::move(summary)};
+  if (run.options.prune) prune(run, result);
+  if (run.summary.sources.empty()) report_pooled_sources(run, result.learned.network);
+  fit_summary summary = run.conclude(result.reason, result.learned, result.goal);
+  const model<Real> made = model_of(std::move(result.learned), std::move(run.task.how));
+  return {made.with_held_out_error(run.options.loss ? std::nullopt : summary.held_out_error),
+          std::move(summary)};
 }
 
 }  // namespace detail
 
+/// A model of a table's targets, learned by a recipe. One that says only how to train a member runs
+/// on each fold, and the model is the members' average.
+template <real Real = float, class Recipe>
+  requires recipe_for<Recipe, Real> || search_recipe_for<Recipe, Real>
+fitted<Real> fit(const table& rows, const Recipe& way, const fit_options<Real>& options = {}) {
+  options.validate();
+  search<Real> run(rows, options);
+  if constexpr (search_recipe_for<Recipe, Real>)
+    return detail::finish_fit(run, way.learn(run));
+  else
+    return detail::finish_fit(run, recipe::table::of(options.effort).folds.learn(run, way));
+}
+
 /// A model of a table's targets, of a size that it chooses itself.
 template <real Real = float>
 fitted<Real> fit(const table& rows, const fit_options<Real>& options) {
-  options.validate();
-  return detail::fit_by<Real>(detail::make_problem, detail::chosen_recipe, rows, options);
+  return fit<Real>(rows, recipe::by_options{}, options);
 }
 
 /// `y` is one or more columns of numbers, or a label for each row.
@@ -101,7 +102,7 @@ fitted<Real> fit(const X& x, const Y& y, const fit_options<Real>& options) {
 /// Without options, only the default recipe is compiled.
 template <real Real = float>
 fitted<Real> fit(const table& rows) {
-  return detail::fit_by<Real>(detail::make_problem, detail::default_recipe, rows, {});
+  return fit<Real>(rows, recipe::table{});
 }
 
 template <real Real = float, number_matrix X, targets Y>

@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include <kbcc/data/note.hpp>
 #include <kbcc/network/model.hpp>
 #include <kbcc/training/result.hpp>
 
@@ -33,8 +34,10 @@ struct fit_summary : training_result {
   std::optional<double> held_out_error{};
   std::optional<model_path> path{};  // none if there was no search
   bool no_signal = false;            // held-out rows were predicted no better than by the mean
+  /// It was stopped before it had any model that is better than the mean. Do not save it over one.
+  bool stopped_untrained = false;
   std::vector<source_report> sources{};
-  std::vector<std::string> notes{};  // sentences on what was decided, and left out
+  std::vector<note> notes{};  // sentences on what was decided, and left out
 };
 
 /// A model, and how it came about.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -8,17 +9,21 @@
 #include <variant>
 #include <vector>
 
-#include <kbcc/bias/all.hpp>
+#include <kbcc/bias/chosen.hpp>
 #include <kbcc/cascade/candidate.hpp>
 #include <kbcc/data/schema.hpp>
 #include <kbcc/detail/option_checks.hpp>
 #include <kbcc/executor.hpp>
+#include <kbcc/loss/loss_function.hpp>
 #include <kbcc/network/model.hpp>
 #include <kbcc/training/observer.hpp>
 
 namespace kbcc {
 
 enum class method { cascade, backprop };
+
+/// How much training the default may take: about a quarter of the normal, or ten times it.
+enum class effort { quick, normal, best };
 
 /// Something already known, offered for recruitment: a model, or any other source.
 template <real Real = float>
@@ -41,6 +46,7 @@ struct fit_options {
   bool paper = false;
   /// Learn every row, holding none out.
   bool exact = false;
+  kbcc::effort effort = effort::normal;
 
   std::vector<std::string> targets{};  // by default the last column, or `y`
   std::vector<std::string> ignore{};
@@ -71,13 +77,19 @@ struct fit_options {
 
   bool prune = false;  // afterwards removes the units that the lesion test finds not functional
 
-  std::optional<bias::any> bias{};  // in place of the weight decay that held-out rows would choose
+  /// In place of squared error or cross-entropy. Held-out rows are then measured by it too.
+  std::optional<loss_function<Real>> loss{};
+  std::optional<function<Real>> unit{};  // of the dense hidden blocks; by default smooth ReLU
+  std::optional<bias::chosen>
+      bias{};  // in place of the weight decay that held-out rows would choose
   std::optional<double> strength{};
 
   std::optional<double> max_seconds{};
   std::uint64_t seed = 1;
   kbcc::execution execution{};
   kbcc::observer<Real> observer{};
+  /// Once it is set, from any thread or a signal handler, the run ends with the best model at hand.
+  const std::atomic<bool>* cancel = nullptr;
 
   void validate() const {
     const auto refuse = [](bool given, const char* name, const char* reason) {
@@ -110,7 +122,11 @@ struct fit_options {
     }
     for (const std::size_t width : hidden) detail::check_count("hidden", width, limits::values);
     refuse(batch == 0U, "batch", "must be 1 or more, got 0");
-    if (strength) bias_options<bias::any>{*bias, *strength}.validate();
+    if (bias) bias_options<detail::any_bias_at_all>{*bias, strength.value_or(0)}.validate();
+    if (unit && (*unit)->kind() != function_kind::unit)
+      detail::fail("unit must be a hidden unit, not '", (*unit)->name(), "'");
+    refuse(unit && from && !grows, "unit", "cannot reshape the model that training starts from");
+    refuse(unit && grows && (paper || !pool.empty()), "unit", "is for blocks: put it in pool");
     if (max_seconds) detail::check_positive("max_seconds", *max_seconds);
   }
 };

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <utility>
 
-#include <kbcc/fit/detail/problem.hpp>
+#include <kbcc/fit/detail/make_problem.hpp>
 
 namespace kbcc {
 
@@ -16,7 +16,7 @@ struct fit_preview {
 template <real Real = float>
 fit_preview preview(const table& rows, const fit_options<Real>& options = {}) {
   options.validate();
-  detail::problem<Real> task = detail::make_problem(rows, options);
+  problem<Real> task = detail::make_problem(rows, options);
   return {std::move(task.how), task.data.rows()};
 }
 

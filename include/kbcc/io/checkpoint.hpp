@@ -44,6 +44,7 @@ inline std::string checksum(std::string_view bytes) {
 
 template <std::copy_constructible Policy>
 std::string_view chosen_type(const Policy& policy) {
+  if constexpr (requires { policy.type_name(); }) return policy.type_name();
   return visit_policy(policy, [](const auto& chosen) { return typeid(chosen).name(); });
 }
 

@@ -73,7 +73,7 @@ std::string overview(const model<Real>& trained, const report_options<Real>& opt
     add("Run",
         concat("ended as ", to_string(run->reason), ", after ", count_of(run->epochs(), "epoch"),
                " and ", number_label(run->seconds, 3), " s"));
-    for (const std::string& note : run->notes) add("Note", note);
+    for (const note& each : run->notes) add("Note", to_string(each));
   }
   return table + "</table>\n";
 }

@@ -31,6 +31,7 @@ void choice_of_losses(const std::variant<Each...>&);
 }  // namespace detail
 
 template <class L>
-concept loss_policy = single_loss<L> || requires(L any) { detail::choice_of_losses(any); };
+concept loss_policy =
+    single_loss<L> || L::holds_any_loss || requires(L any) { detail::choice_of_losses(any); };
 
 }  // namespace kbcc

@@ -4,9 +4,10 @@
 #include <string>
 #include <utility>
 
-#include <kbcc/minimal/detail/held_out_search.hpp>
-#include <kbcc/minimal/detail/solved_search.hpp>
+#include <kbcc/fit/fit.hpp>
 #include <kbcc/minimal/minimized.hpp>
+#include <kbcc/minimal/recipe/shrink.hpp>
+#include <kbcc/minimal/recipe/shrink_exactly.hpp>
 
 namespace kbcc {
 namespace detail {
@@ -17,26 +18,10 @@ goal goal_to_keep(const problem<Real>& task) {
   const function<Real>& output = task.start.output_block().function();
   const logistic_form range = output.range();
   const auto at_an_end = [&](Real t) { return t == range.low || t == range.high; };
-  if (output.gives_probabilities() && std::ranges::all_of(task.data.targets.storage(), at_an_end))
+  if (task.data.classes == 0 && output.gives_probabilities() &&
+      std::ranges::all_of(task.data.targets.storage(), at_an_end))
     return {.rule = victory::score_threshold};
   return exact_goal(task);
-}
-
-template <real Real>
-descent<Real> shrink(session<Real>& run, const table& rows, const minimize_options<Real>& options) {
-  if (!choose_exact(run))
-    return held_out_search<Real>(run, options).find(was_trained_on(rows, run));
-
-  descent<Real> found;
-  const auto search = [&](const dataset<Real>& distinct) {
-    found = solved_search<Real>(run, options, distinct, goal_to_keep(run.task)).find();
-    const auto& chosen = found.points.at(found.chosen);
-    return outcome<Real>{{chosen.net},
-                         chosen.keeps_goal ? stop_reason::solved : stop_reason::epoch_limit};
-  };
-  const stop_reason reason = learn_exactly(run, rows, search).reason;
-  found.reason = run.interruption().value_or(reason);
-  return found;
 }
 
 template <real Real>
@@ -61,33 +46,51 @@ template <real Real = float>
 minimized<Real> minimize(const table& rows, const minimize_options<Real>& options = {}) {
   options.validate();
   const fit_options<Real> training = options.for_training();
-  detail::session<Real> run(rows, training, detail::make_problem<Real>);
+  search<Real> run(rows, training);
   const encoding& how = run.task.how;
   if (options.from && !detail::same_outputs(how, options.from->encoding()))
     detail::fail("the model to shrink does not predict this table's targets, or all its classes");
-  detail::descent<Real> descent = detail::shrink(run, rows, options);
-
-  shrinkage<Real> found{.error_limit = descent.error_limit};
-  for (auto& [units, point] : descent.points) {
-    if (units == descent.chosen) found.chosen = found.path.size();
-    found.path.push_back({{std::move(point.net), how}, point.error, point.keeps_goal});
+  if (!run.task.lookups.empty()) {
+    // Shrinking leaves the vectors of categories as they are, so they are learned first.
+    minimize_options<Real> rest = options;
+    fit_options<Real> first = training;
+    if (first.max_seconds) rest.max_seconds = *first.max_seconds /= 2;
+    rest.from = fit<Real>(rows, first);
+    rest.hidden.clear();
+    rest.unit.reset();
+    return minimize<Real>(rows, rest);
   }
-  for (const std::size_t column : descent.unused)
+
+  const goal wanted = detail::goal_to_keep(run.task);
+  // Classes that alternate between neighbours, as parity's do, leave nothing to hold rows out for.
+  const bool exactly = recipe::exact::is_called_for(run) ||
+                       recipe::structure_test{}.agreement(run, 0).value_or(0) < 0;
+  descent<Real> way_down = exactly ? recipe::shrink_exactly{}.find(run, options, wanted)
+                                   : recipe::shrink{}.find(run, options);
+  shrinkage<Real> found{.error_limit = way_down.error_limit};
+  for (auto& [units, point] : way_down.points) {
+    if (units == way_down.chosen) found.chosen = found.path.size();
+    const model<Real> made(std::move(point.net), how);
+    found.path.push_back({found.error_limit ? made.with_held_out_error(point.error) : made,
+                          point.error, point.keeps_goal});
+  }
+  for (const std::size_t column : way_down.unused)
     found.unused_inputs.push_back(how.inputs[column].name);
 
   fit_summary& summary = run.summary;
   const path_point<Real>& chosen = found.path[found.chosen];
   if (options.from && found.path.front().model.network() != options.from->network())
-    summary.notes.emplace_back("The model did not solve every row, so it was first trained on.");
-  summary.notes.push_back(detail::verdict(found, options.size.has_value()));
-  summary.reason = descent.reason;
-  summary.error = run.measure(chosen.model.network(), run.rows, detail::goal_to_keep(run.task));
-  if (found.error_limit) summary.held_out_error = chosen.error;
-  for (const block<Real>& each : chosen.model.network().hidden_blocks())
+    summary.notes.push_back(
+        remark("The model did not solve every row, so it was first trained on."));
+  summary.notes.push_back(remark(detail::verdict(found, options.size.has_value())));
+  summary.held_out_error = chosen.model.held_out_error();
+  summary.stopped_untrained = run.interruption() && !options.from &&
+                              (found.error_limit ? chosen.error >= 1 : !chosen.keeps_goal);
+  member<Real> learned{chosen.model.network()};
+  for (const block<Real>& each : learned.network.hidden_blocks())
     if (each.function()->kind() == function_kind::source)
-      summary.recruits.push_back({std::string(each.function()->name()), true, each.outputs()});
-  summary.seconds = run.clock.seconds();
-  return {std::move(found), std::move(summary)};
+      learned.recruits.push_back({std::string(each.function()->name()), true, each.outputs()});
+  return {std::move(found), run.conclude(way_down.reason, learned, wanted)};
 }
 
 /// `y` is one or more columns of numbers, or a label for each row.

@@ -20,7 +20,7 @@ struct path_point {
   bool keeps_goal = false;
 
   [[nodiscard]] std::size_t hidden_units() const { return model.network().hidden_units(); }
-  [[nodiscard]] std::size_t weights() const { return model.network().weight_count(); }
+  [[nodiscard]] std::size_t weights() const { return model.weight_count(); }
 };
 
 template <real Real = float>

@@ -26,7 +26,7 @@ struct minimize_options {
   std::optional<model<Real>> from{};     // the model to shrink; without one, a new one is trained
   std::vector<std::size_t> hidden{};     // the new one's layer sizes
   std::optional<function<Real>> unit{};  // and its hidden unit
-  std::optional<bias::any> bias{};       // the shape; a schedule sets its strength
+  std::optional<bias::chosen> bias{};    // the shape; a schedule sets its strength
 
   std::vector<std::string> targets{};
   std::vector<std::string> ignore{};
@@ -45,6 +45,7 @@ struct minimize_options {
   std::uint64_t seed = 1;
   kbcc::execution execution{};
   kbcc::observer<Real> observer{};
+  const std::atomic<bool>* cancel = nullptr;
 
   /// What they ask of the training runs.
   [[nodiscard]] fit_options<Real> for_training() const {
@@ -60,17 +61,16 @@ struct minimize_options {
     chosen.seed = seed;
     chosen.execution = execution;
     chosen.observer = observer;
+    chosen.cancel = cancel;
+    chosen.unit = unit;
     return chosen;
   }
 
   void validate() const {
     for_training().validate();
-    if (bias) detail::validate_policy(*bias);
+    if (bias) detail::validate_policy<detail::any_bias_at_all>(*bias);
     if (tolerance) detail::check_not_negative("tolerance", *tolerance);
     if (tolerance && exact) detail::fail("tolerance has no use where every row is learned");
-    if (unit && from) detail::fail("unit cannot reshape the model that training starts from");
-    if (unit && (*unit)->kind() != function_kind::unit)
-      detail::fail("unit must be a hidden unit, not '", (*unit)->name(), "'");
   }
 };
 

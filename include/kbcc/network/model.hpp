@@ -46,6 +46,19 @@ class model {
   }
   [[nodiscard]] const kbcc::encoding& encoding() const { return columns_->how; }
   [[nodiscard]] const std::vector<std::string>& classes() const { return encoding().classes; }
+  /// The network's weights and offsets, and the entries of the categories' vectors.
+  [[nodiscard]] std::size_t weight_count() const {
+    std::size_t count = net_->weight_count();
+    for (const input_column& column : encoding().inputs) count += column.vectors.size();
+    return count;
+  }
+  /// The squared error that held-out rows gave in its training, over that of the mean, if known.
+  [[nodiscard]] std::optional<double> held_out_error() const { return held_out_error_; }
+  [[nodiscard]] model with_held_out_error(std::optional<double> error) const {
+    model other = *this;
+    other.held_out_error_ = error;
+    return other;
+  }
 
   /// A column for each target, in the user's units. For classes it is the label where all labels
   /// are numbers, and otherwise the index in `classes()`.
@@ -173,6 +186,7 @@ class model {
 
   std::shared_ptr<const kbcc::network<Real>> net_;
   std::shared_ptr<const prepared> columns_;
+  std::optional<double> held_out_error_;
 };
 
 /// A model as a source. It takes the model's scaled inputs, and keeps its names and scaling.

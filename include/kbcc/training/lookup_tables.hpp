@@ -11,19 +11,19 @@
 #include <kbcc/data/dataset_view.hpp>
 #include <kbcc/detail/option_checks.hpp>
 #include <kbcc/training/batches.hpp>
-#include <kbcc/training/lookup.hpp>
+#include <kbcc/training/category_vectors.hpp>
 
 namespace kbcc {
 
 /// The vectors to start from, and how they learn. A step moves only those of its rows.
 template <real Real = float>
 struct lookup_options {
-  std::vector<lookup<Real>> tables{};  // one for each column of `dataset::categories`
+  std::vector<category_vectors<Real>> tables{};  // one for each column of `dataset::categories`
   /// About how far a vector moves in one epoch. It falls in a straight line, to 0 at the limit.
-  double rate = 1;
+  double rate = 0.3;
   /// The pull toward 0 that a category gets in each epoch, beside one typical slope for each of its
   /// rows. So it holds a rare category more than a common one.
-  double ridge = 1;
+  double ridge = 0.5;
 };
 
 namespace detail {
@@ -37,15 +37,20 @@ class lookup_tables {
   explicit lookup_tables(lookup_options<Real> chosen) : options_(std::move(chosen)) {
     check_not_negative("the rate of lookups", options_.rate);
     check_not_negative("the ridge of lookups", options_.ridge);
-    for (const lookup<Real>& each : tables()) width_ += each.width();
+    for (const category_vectors<Real>& each : tables()) width_ += each.width();
     mean_squares_.resize(tables().size());
   }
 
-  [[nodiscard]] const std::vector<lookup<Real>>& tables() const { return options_.tables; }
+  [[nodiscard]] const std::vector<category_vectors<Real>>& tables() const {
+    return options_.tables;
+  }
+
+  /// Other vectors for tables of the same shapes.
+  void set_tables(const std::vector<category_vectors<Real>>& others) { options_.tables = others; }
 
   /// The first of a network's inputs whose slopes are needed.
   [[nodiscard]] std::size_t first_input(std::size_t inputs) const {
-    for (const lookup<Real>& each : tables()) inputs = std::min(inputs, each.first_input);
+    for (const category_vectors<Real>& each : tables()) inputs = std::min(inputs, each.first_input);
     return inputs;
   }
 
@@ -83,7 +88,7 @@ class lookup_tables {
       const std::size_t place = rows.index * tile_rows + r;
       Real* slope = &slopes_[place * width_];
       batch_[place] = rows[r];
-      for (const lookup<Real>& each : tables())
+      for (const category_vectors<Real>& each : tables())
         for (std::size_t k = 0; k < each.width(); ++k)
           *slope++ = input_seeds(r, each.first_input + k);
     }

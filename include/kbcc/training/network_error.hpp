@@ -1,8 +1,10 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <span>
 #include <utility>
+#include <vector>
 
 #include <kbcc/detail/reduction.hpp>
 #include <kbcc/network/network.hpp>
@@ -30,8 +32,7 @@ class network_error {
 
   lookup_tables<Real> lookups;
 
-  network_error(output_error<Real> error, const execution& where,
-                lookup_options<Real> tables = {})
+  network_error(output_error<Real> error, const execution& where, lookup_options<Real> tables = {})
       : lookups(std::move(tables)), error_(std::move(error)), reduction_(where) {}
 
   /// `mixer` and `by_rows` are as for a `row_cache`.
@@ -62,13 +63,10 @@ class network_error {
   /// One tile. `fill(inputs, targets, weights)` writes its rows. `sums` is `sum_count` numbers
   /// and then, if `differentiate`, the gradient. Returns the pass.
   template <std::invocable<tile<Real>, tile<Real>, tile<Real>> Fill>
-  network_pass<Real> add_tile(const network<Real>& net, const tile<Real>& scratch, Real* sums, bool differentiate,
-                const Fill& fill) const {
-    const std::size_t first = net.scratch_columns();
-    const network_pass<Real> pass(net, scratch.slice(0, first), set());
-    const tile<Real> targets = scratch.slice(first, net.outputs());
-    const tile<Real> terms = scratch.slice(first + apart(net.outputs()), net.outputs());
-    const tile<Real> weights = scratch.slice(first + 2 * apart(net.outputs()), 1);
+  network_pass<Real> add_tile(const network<Real>& net, const tile<Real>& scratch, Real* sums,
+                              bool differentiate, const Fill& fill) const {
+    const network_pass<Real> pass(net, scratch.slice(0, net.scratch_columns()), set());
+    const auto [targets, terms, weights] = after_pass(net, scratch);
     fill(pass.inputs(), targets, weights);
     pass.forward();
     error_.add(pass.output(), targets, weights, terms, pass.output_seeds(), sums);
@@ -103,6 +101,32 @@ class network_error {
         });
   }
 
+  /// Each stored row's weight times its squared error or, `by_loss`, its loss.
+  std::vector<double> row_errors(const network<Real>& net, bool by_loss) {
+    const batches order(rows_.rows, all_rows);
+    std::vector<double> errors(rows_.rows);
+    buffer<Real> sums(sum_count);
+    const jitter<Real> no_noise;
+    const auto add = [&](std::size_t t, tile<Real> scratch, Real* partial) {
+      scratch.rows = order.rows_in(0, t);
+      const auto pass = add_tile(net, scratch, partial, false, stored({t}, no_noise));
+      const auto [targets, terms, weights] = after_pass(net, scratch);
+      const auto square = [](auto& term, const auto& y, const auto& target)
+                              __attribute__((always_inline)) {
+                                term = unless_blank(target, (y - target) * (y - target));
+                              };
+      if (!by_loss)
+        elementwise(set(), square, terms, pass.output().values.read_only(), targets.read_only());
+      for (std::size_t o = 0; o < terms.columns; ++o)
+        for (std::size_t r = 0; r < terms.rows; ++r)
+          errors[t * tile_rows + r] += weights(r, 0) * terms(r, o);
+    };
+    reduction_.run(
+        {order.tiles_in(0), order.tile_height(), scratch_columns(net), net.weight_count()}, sums,
+        add);
+    return errors;
+  }
+
   training_error measure(const network<Real>& net) {
     buffer<Real> sums(sum_count);
     sum_batch(net, batches(rows_.rows, all_rows), 0, sums);
@@ -112,6 +136,13 @@ class network_error {
   }
 
  private:
+  /// The scratch of the targets, the loss's terms and the row weights.
+  static std::array<tile<Real>, 3> after_pass(const network<Real>& net, const tile<Real>& scratch) {
+    const std::size_t first = net.scratch_columns(), step = apart(net.outputs());
+    return {scratch.slice(first, net.outputs()), scratch.slice(first + step, net.outputs()),
+            scratch.slice(first + 2 * step, 1)};
+  }
+
   output_error<Real> error_;
   row_cache<Real> rows_;
   reduction<Real> reduction_;

@@ -10,6 +10,9 @@
 
 namespace kbcc {
 
+template <real Real>
+class model;
+
 /// The state of a run, as an observer sees it.
 template <real Real = float>
 struct progress {
@@ -19,6 +22,9 @@ struct progress {
   double error;        // the loss that the latest epoch measured
   double score;        // of the best candidate, in an input phase
   bool* stop_request;
+  /// Under `fit` and `minimize`, whose networks see scaled numbers: gives one of those networks as
+  /// a model, which takes your own. Otherwise null.
+  const std::function<model<Real>(const kbcc::network<Real>&)>* as_model = nullptr;
 
   /// Ends the run, with `stop_reason::cancelled`, once the observer returns.
   void stop() const { *stop_request = true; }

@@ -3,23 +3,15 @@
 #include <array>
 #include <cmath>
 #include <cstddef>
-#include <functional>
 #include <optional>
 #include <span>
 
 #include <kbcc/detail/option_checks.hpp>
-#include <kbcc/detail/policy.hpp>
-#include <kbcc/loss/concept.hpp>
+#include <kbcc/loss/loss_function.hpp>
 #include <kbcc/training/goal.hpp>
 #include <kbcc/training/result.hpp>
 
 namespace kbcc::detail {
-
-/// `value`, or 0 where the target is `no_target`.
-template <vector_lanes T>
-[[gnu::always_inline]] inline T unless_blank(const T& target, const T& value) {
-  return select(target > no_target<typename T::value_type>, value, T(0));
-}
 
 /// Sigmoid and softmax outputs can never reach a target outside their range.
 template <real Real>
@@ -39,22 +31,26 @@ void check_target_row(const function<Real>& output, std::span<const Real> target
 }
 
 /// Compares a tile of outputs with its targets: the seeds for the backward pass, and the sums
-/// that a `training_error` is made of. The loss is erased here, so that what uses it compiles once.
+/// that a `training_error` is made of.
 template <real Real>
 class output_error {
  public:
   /// The numbers that `add` adds to.
   static constexpr std::size_t sum_count = max_lanes;
 
-  template <loss_policy Loss>
-  output_error(const Loss& loss, function<Real> output, const goal& wanted, double slope_offset)
-      : output_(std::move(output)), wanted_(wanted), goal_(wanted, output_) {
-    validate_policy(loss);
+  /// Fahlman adds `slope_offset` to a sigmoid output's slope, so that a saturated one still learns.
+  output_error(loss_function<Real> loss, function<Real> output, const goal& wanted,
+               double slope_offset)
+      : loss_(std::move(loss)),
+        output_(std::move(output)),
+        wanted_(wanted),
+        goal_(wanted, output_),
+        slope_offset_(output_->form() ? static_cast<Real>(slope_offset) : 0) {
     wanted.validate();
     check_not_negative("slope_offset", slope_offset);
     if (output_->kind() == function_kind::source)
       fail("the outputs must be units or a softmax, not the source '", output_->name(), "'");
-    visit_policy(loss, [&](const auto& chosen) { bind(chosen, static_cast<Real>(slope_offset)); });
+    curvature_per_slope_ = loss_.curvature_per_slope(output_);
   }
 
   /// Checks the targets, and takes their spread for the error index.
@@ -70,7 +66,7 @@ class output_error {
   void add(const activation<Real>& pass, const const_tile<Real>& targets,
            const const_tile<Real>& weights, const tile<Real>& terms, const tile<Real>& net_seeds,
            Real* sums) const {
-    evaluate_(output_, pass, targets, terms, net_seeds);
+    loss_.evaluate(output_, pass, targets, terms, net_seeds, slope_offset_);
     // A packed row runs along the lanes, so its one weight is applied afterwards.
     const bool packed = targets.is_packed_row();
     const auto rule = [packed, tolerance = static_cast<Real>(goal_.tolerance())]<vector_lanes T>(
@@ -107,7 +103,7 @@ class output_error {
       output_->backward(pass, ones, out);
     }
     if (curvature_per_slope_)
-      scale(pass.set, out, *curvature_per_slope_);
+      scale(pass.set, out, static_cast<Real>(*curvature_per_slope_));
     else
       multiply(pass.set, out, out);
     multiply(pass.set, out, repeated(weights, out.columns));
@@ -124,41 +120,12 @@ class output_error {
   void exchange(archive& io) { io(goal_); }
 
  private:
-  template <single_loss Loss>
-  void bind(const Loss& loss, Real slope_offset) {
-    if constexpr (requires { loss.validate_output(output_); }) loss.validate_output(output_);
-    if constexpr (requires { loss.curvature_per_slope(output_); })
-      curvature_per_slope_ = static_cast<Real>(loss.curvature_per_slope(output_));
-    // Fahlman adds a constant to a sigmoid output's slope, so that a saturated one still learns.
-    const Real offset = output_->form() ? slope_offset : 0;
-    evaluate_ = [loss, offset](const function<Real>& output, const activation<Real>& pass,
-                               const const_tile<Real>& targets, const tile<Real>& terms,
-                               const tile<Real>& net_seeds) {
-      if constexpr (pointwise_loss<Loss>) {
-        const auto slope =
-            [&loss](auto& seed, const auto& y, const auto& t)
-                __attribute__((always_inline)) { seed = unless_blank(t, loss.slope(y, t)); };
-        const auto value =
-            [&loss](auto& term, const auto& y, const auto& t)
-                __attribute__((always_inline)) { term = unless_blank(t, loss.value(y, t)); };
-        elementwise(pass.set, slope, terms, pass.values.read_only(), targets);
-        output->backward(pass, terms, net_seeds);
-        if (offset > 0) add_scaled(pass.set, net_seeds, terms, offset);
-        elementwise(pass.set, value, terms, pass.values.read_only(), targets);
-      } else {
-        static_cast<void>(offset);
-        loss.evaluate(output, pass, targets, terms, net_seeds);
-      }
-    };
-  }
-
+  loss_function<Real> loss_;
   function<Real> output_;
   goal wanted_;
   goal_test goal_;
-  std::optional<Real> curvature_per_slope_;
-  std::function<void(const function<Real>&, const activation<Real>&, const const_tile<Real>&,
-                     const tile<Real>&, const tile<Real>&)>
-      evaluate_;
+  Real slope_offset_;
+  std::optional<double> curvature_per_slope_;
 };
 
 }  // namespace kbcc::detail

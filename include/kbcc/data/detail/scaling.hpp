@@ -72,7 +72,9 @@ inline scaling quantile_scaling(const std::vector<double>& values) {
 
 /// Sets the centre, spread and bounds of a number, whose `range` and `two_valued` are known.
 inline void choose_scaling(const std::vector<double>& values, input_column& input) {
-  constexpr double spreads_to_bound = 3;
+  constexpr double spreads_to_bound = 6;  // which normal values do not reach
+  // Of the training range, beyond its ends. A date's trend is meant to be followed further.
+  const double margin = input.format.date ? 0.5 : 0.1;
   // Of the quantile spread: it keeps the few values of a sparse column from becoming huge.
   constexpr double least_spread = 0.25;
   constexpr double largest_bound = std::numeric_limits<double>::max() / 2;
@@ -84,7 +86,9 @@ inline void choose_scaling(const std::vector<double>& values, input_column& inpu
   const auto bound = [&](double spreads) {
     return std::clamp(robust.centre + spreads * robust.spread, -largest_bound, largest_bound);
   };
-  input.bounds = {bound(-spreads_to_bound), bound(spreads_to_bound)};
+  const double room = 2 * margin * (range.high / 2 - range.low / 2);
+  input.bounds = {std::max(bound(-spreads_to_bound), range.low - room),
+                  std::min(bound(spreads_to_bound), range.high + room)};
   input.scale = robust;
   if (input.two_valued) return;
 

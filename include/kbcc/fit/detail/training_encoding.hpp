@@ -9,7 +9,7 @@
 #include <vector>
 
 #include <kbcc/fit/detail/continued.hpp>
-#include <kbcc/fit/detail/input_map.hpp>
+#include <kbcc/fit/input_map.hpp>
 #include <kbcc/fit/options.hpp>
 #include <kbcc/training/data_checks.hpp>
 

@@ -33,7 +33,9 @@ class model_reader {
       networks_.push_back(read_network(each));
     auto top = network_at(file_["network"]);
     encoding how = fitting_encoding(file_["encoding"], *top);
-    return {std::move(top), std::move(how)};
+    model<Real> made(std::move(top), std::move(how));
+    if (!file_.has("held_out_error")) return made;
+    return made.with_held_out_error(file_["held_out_error"].number());
   }
 
  private:

@@ -22,13 +22,16 @@ class model_writer {
  public:
   json write(const model<Real>& saved) {
     const std::size_t top = index_of(saved.network());
-    return {{"format", "kbcc"},
-            {"version", format_version},
-            {"real", sizeof(Real) == 4 ? "float" : "double"},
-            {"encoding", write_encoding(saved.encoding())},
-            {"network", top},
-            {"networks", std::move(networks_.items)},
-            {"sources", std::move(sources_.items)}};
+    json file{{"format", "kbcc"},
+              {"version", format_version},
+              {"real", sizeof(Real) == 4 ? "float" : "double"},
+              {"encoding", write_encoding(saved.encoding())},
+              {"network", top},
+              {"networks", std::move(networks_.items)},
+              {"sources", std::move(sources_.items)}};
+    if (const auto error = saved.held_out_error(); error && is_finite(*error))
+      file["held_out_error"] = *error;
+    return file;
   }
 
  private:
