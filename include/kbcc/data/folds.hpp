@@ -8,7 +8,6 @@
 #include <vector>
 
 #include <kbcc/data/dataset_view.hpp>
-#include <kbcc/detail/order.hpp>
 #include <kbcc/random.hpp>
 
 namespace kbcc::detail {
@@ -41,18 +40,22 @@ inline std::vector<std::size_t> assign_folds(std::span<const double> strata,
   std::vector<std::size_t> sizes(strata.size());
   for (std::size_t r = 0; r < strata.size(); ++r) ++sizes[group_of(r)];
   random_generator random(seed);
-  std::vector<std::size_t> order = random.permutation(strata.size());
-  std::erase_if(order, [&](std::size_t row) { return sizes[row] == 0; });
+  // A random rank settles the order of equal keys, whatever the standard library.
+  const std::vector<std::size_t> shuffled = random.permutation(strata.size());
+  std::vector<std::pair<double, std::size_t>> order;
+  for (std::size_t rank = 0; rank < shuffled.size(); ++rank)
+    if (sizes[shuffled[rank]] > 0) order.emplace_back(strata[shuffled[rank]], rank);
   if (order.size() < 2) fail("rows cannot be held out, since they are all in one group");
-  sort_indices(order, [&](std::size_t a, std::size_t b) { return strata[a] < strata[b]; });
+  std::sort(order.begin(), order.end());
 
   folds = std::min(folds, order.size());
   std::vector<std::size_t> deal = random.permutation(folds), filled(folds), fold_of(strata.size());
   for (std::size_t i = 0; i < order.size(); ++i) {
     if (i % folds == 0) random.shuffle(deal);
     const std::size_t fold = std::ranges::min(deal, {}, [&](std::size_t f) { return filled[f]; });
-    fold_of[order[i]] = fold;
-    filled[fold] += sizes[order[i]];
+    const std::size_t row = shuffled[order[i].second];
+    fold_of[row] = fold;
+    filled[fold] += sizes[row];
   }
   for (std::size_t r = 0; r < fold_of.size(); ++r) fold_of[r] = fold_of[group_of(r)];
   return fold_of;

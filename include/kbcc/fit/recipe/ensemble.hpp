@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <functional>
 #include <vector>
@@ -13,9 +14,10 @@ namespace kbcc::recipe {
 
 /// How a recipe's members, one from each fold, become one model.
 struct ensemble {
-  std::size_t parts = 6;           // into which the rows are cut, or more where that would hold out
-  std::size_t most_held = 10'000;  // more rows than this
-  std::size_t members = 6;
+  std::size_t parts = 6, members = 6;  // each member holds out one part of the rows
+  /// A longer table than this needs less averaging: its members fall as the root of its rows, to an
+  /// even number. No part is longer than this either.
+  std::size_t long_table = 10'000;
   /// As shares of the held-out error: how far a member may move as its weak units go, and how much
   /// the average must gain over one member to be worth its size.
   double pruning = 0.002, least_gain = 0.002;
@@ -23,7 +25,12 @@ struct ensemble {
 
   template <real Real>
   trial<Real> hold_out(search<Real>& run) const {
-    return run.hold_out(std::max(parts, run.task.data.rows() / most_held), members);
+    const std::size_t rows = run.task.data.rows();
+    const double share = std::sqrt(static_cast<double>(long_table) / static_cast<double>(rows));
+    const auto pairs =
+        static_cast<std::size_t>(std::lround(share * static_cast<double>(members) / 2));
+    return run.hold_out(std::max(parts, rows / long_table),
+                        std::min(members, 2 * std::max<std::size_t>(pairs, 1)));
   }
 
   /// The squared error of the average is below the mean of the members' by their scatter about it.

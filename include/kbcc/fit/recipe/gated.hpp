@@ -18,15 +18,21 @@ struct gated {
   static constexpr double usual_rows = 2000;  // sizes and lengths are given for so many rows
 
   gated_shape shape{};
-  double width_exponent = 0.25;  // the dense blocks grow as the rows to this power
+  double width_exponent = 0.25;  // the dense blocks grow as the rows to this power,
+  double most_widening = 1.5;    // up to this factor
   double steps = 2200, steps_exponent = 0.3, fewest_steps = 300;
   double batch = 80, batch_exponent = 0.3;
+  /// The steps take in at most so many rows, unless that would be fewer than `fewest_epochs`. So
+  /// the time for a long table is in proportion to its rows.
+  double most_rows_seen = 700'000, fewest_epochs = 5;
 
   optimizer::adam adam{.rate = 0.04, .beta1 = 0.7, .beta2 = 0.95, .decay = 0.15, .warm_up = 0.1};
   /// Times that rate. A dense block's also falls as the root of its columns, from 1 at
   /// `usual_reads`.
   double own_pace = 2, gate_pace = 3, output_pace = 0.5, usual_reads = 100;
-  double gate_strength = 0.15;  // over the root of the rows, as for the lasso
+  /// The bias on the gates falls a little faster with the rows than the lasso's, whose exponent is
+  /// 0.5.
+  double gate_strength = 0.0027, gate_exponent = 0.75;
   double input_noise = 0;
   double vector_rate = lookup_options<>{}.rate, vector_ridge = lookup_options<>{}.ridge;
 
@@ -63,17 +69,20 @@ struct gated {
     // The size follows all the rows, so that training again on those gives the same size.
     const double size = static_cast<double>(part.task.data.rows()) / usual_rows;
     const std::size_t known = learned.network.hidden_blocks().size();
-    gated_network<Real> made(part, learned, shape.widened(std::pow(size, width_exponent)));
+    gated_network<Real> made(
+        part, learned, shape.widened(std::min(most_widening, std::pow(size, width_exponent))));
 
     const std::size_t rows = part.rows.rows();
     auto settings = part.backprop_settings();
     settings.frozen_blocks = known;
     settings.batch = batch_for(size, rows);
-    const double wanted = std::max(fewest_steps, steps * std::pow(size, steps_exponent));
+    const double wanted = std::min(std::max(fewest_steps, steps * std::pow(size, steps_exponent)),
+                                   most_rows_seen / static_cast<double>(settings.batch));
     const auto per_epoch = static_cast<double>(detail::divide_up(rows, settings.batch));
-    settings.max_epochs = static_cast<std::size_t>(std::max(1.0, std::round(wanted / per_epoch)));
+    settings.max_epochs =
+        static_cast<std::size_t>(std::max(fewest_epochs, std::round(wanted / per_epoch)));
     settings.input_noise = input_noise;
-    settings.gates = {made.gate_block, made.gate_of, gate_strength / std::sqrt(size * usual_rows)};
+    settings.gates = {made.gate_block, made.gate_of, gate_strength / std::pow(size, gate_exponent)};
     settings.lookups = {learned.lookups, vector_rate, vector_ridge};
     for (std::size_t b = 0; b < made.net.blocks().size(); ++b)
       settings.block_optimizers.emplace_back(optimizer_for(made, b, part.options.bias.has_value()));

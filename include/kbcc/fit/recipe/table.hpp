@@ -39,12 +39,15 @@ struct table {
       chosen.folds.members = 3;
       chosen.networks.shape.widths = {28, 32};
       chosen.networks.steps = 900;
+      chosen.networks.fewest_epochs = 3;
       chosen.small_work /= 4;
       chosen.noise_free = 0;
     } else if (level == effort::best) {
       chosen.folds.members = chosen.folds.parts = 12;
       chosen.networks.shape.widths = {80, 96};
       chosen.networks.steps = 4000;
+      chosen.networks.most_rows_seen *= 3;
+      chosen.networks.fewest_epochs *= 2;
     }
     return chosen;
   }

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstddef>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -26,9 +27,8 @@ inline interval read_interval(const json_field& from) {
   return {from["low"].number(), from["high"].number()};
 }
 
-template <std::size_t Count>
-std::size_t read_choice(const json_field& from, const std::array<std::string_view, Count>& names) {
-  for (std::size_t i = 0; i < Count; ++i)
+inline std::size_t read_choice(const json_field& from, std::span<const std::string_view> names) {
+  for (std::size_t i = 0; i < names.size(); ++i)
     if (names[i] == from.text()) return i;
   from.refuse("expected a word such as \"", names[1], "\"");
 }
