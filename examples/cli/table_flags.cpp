@@ -55,7 +55,7 @@ kbcc::model<> with_table_flags(const kbcc::model<>& model, const table_flags& fl
   kbcc::encoding columns = model.encoding();
   for (kbcc::input_column& input : columns.inputs) {
     add_markers(input.format, given.missing);
-    if (input.format.date && given.date_order) input.format.date->order = *given.date_order;
+    if (input.format.date && given.date_order) input.format.date->order = given.date_order;
   }
   for (kbcc::target_column& target : columns.targets) add_markers(target.format, given.missing);
   return {model.shared_network(), std::move(columns)};

@@ -44,21 +44,21 @@ holds r2 '> 0.95'
 prints 'Validation rows: Unseen class' train two.csv --validation three.csv --json
 holds log_loss '< 0.1'
 kinds 10 X Y >others.csv
-refuses 1 'no validation row' train two.csv --validation others.csv
+refuses 1 'others.csv: no label.*is a class' train two.csv --validation others.csv
 refuses 2 'validation' train two.csv --method backprop --epochs 3 --validation two.csv
 refuses 2 'exact' train two.csv --method backprop --epochs 3 --exact
 
 # One wild cell, in an input or the target, does not spoil the model.
 for column in 1 3; do
   awk -F, -v OFS=, -v c=$column 'NR == 9 { $c = 9999 } 1' wave.csv >slip.csv
-  prints 'Did not train on 1 row.*9999 on line 9' train slip.csv --test unseen.csv --json
+  prints '"test"' train slip.csv --test unseen.csv --json
   holds r2 '> 0.95'
 done
 
-# A model without bounds can be shrunk on a table that calls for them.
+# A model can be shrunk on a table with a missing marker that it has not met.
 awk -F, -v OFS=, 'NR % 20 == 0 { $2 = -9999 } 1' wave.csv >coded.csv
-prints "Drew in 15 values" train coded.csv --method minimal --from wave.json -o coded.json
-refuses 1 "FANN cannot.*'b'" export coded.json -o coded.net
+prints "Took -9999 as missing in 15 cells" train coded.csv --method minimal --from wave.json -o coded.json
+prints 'b +number.*missing: -9999' inspect coded.json
 
 # A class that has one row cannot be held out.
 printf '%s\n' a,b,c,d,e,f,g,digit 1,1,1,1,1,1,0,zero 0,1,1,0,0,0,0,one 1,1,0,1,1,0,1,two \

@@ -92,19 +92,19 @@ class arff_reader final : public format_reader {
   void read_value(arff_line& line, std::size_t c) {
     const arff_attribute& attribute = attributes_[c];
     const std::string_view value = trim(line.word("a value"));
-    if (value == "?" && !line.was_quoted()) {
+    const bool is_numeric = attribute.type == arff_type::numeric;
+    if ((value == "?" && !line.was_quoted()) ||
+        (is_numeric && is_among(value, {"NaN", "Infinity", "-Infinity"}))) {
       columns_[c].add_text("");
     } else if (attribute.type == arff_type::date) {
       columns_[c].add_text(as_iso_date(value, attribute.date_pattern).value_or(std::string(value)));
-    } else if (attribute.type != arff_type::numeric) {
+    } else if (!is_numeric) {
       if (attribute.type == arff_type::nominal && !attribute.values.contains(std::string(value)))
         line.refuse(in_quotes(value), " is not among the declared values of ",
                     in_quotes(attribute.name));
       columns_[c].add_text(value);
     } else if (const auto number = plain_number(value)) {
       columns_[c].add_number(*number);
-    } else if (is_among(value, {"NaN", "Infinity", "-Infinity"})) {
-      columns_[c].add_text("");
     } else {
       line.refuse("expected a number for ", in_quotes(attribute.name), ", got ", in_quotes(value));
     }

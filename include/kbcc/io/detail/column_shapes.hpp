@@ -48,6 +48,7 @@ class column_shapes {
   /// For each column, whether it holds numbers or figures.
   [[nodiscard]] std::vector<bool> numeric() const {
     std::vector<bool> result;
+    result.reserve(columns_.size());
     for (const summary& each : columns_) result.push_back(each.shape() != cell_shape::word);
     return result;
   }

@@ -2,6 +2,7 @@
 
 // What the readers of all table formats share.
 
+#include <algorithm>
 #include <charconv>
 #include <concepts>
 #include <cstddef>
@@ -76,11 +77,15 @@ inline void make_distinct(std::vector<std::string>& names, std::vector<note>& no
   }
 }
 
-/// Counts a line in the last note of its kind, which it starts if there is none.
+/// Counts a line in the note of its kind, which it starts if there is none.
 inline void count_line(std::vector<note>& notes, note_kind kind, std::size_t line) {
-  for (auto said = notes.rbegin(); said != notes.rend(); ++said)
-    if (said->kind == kind) return static_cast<void>(++said->count);
-  notes.push_back({.kind = kind, .count = 1, .place = concat("line ", line)});
+  // From the back, since many notes on columns may come first.
+  const auto said = std::find_if(notes.rbegin(), notes.rend(),
+                                 [&](const note& each) { return each.kind == kind; });
+  if (said == notes.rend())
+    notes.push_back({.kind = kind, .count = 1, .place = concat("line ", line)});
+  else
+    ++said->count;
 }
 
 }  // namespace kbcc::detail

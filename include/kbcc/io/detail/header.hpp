@@ -144,7 +144,7 @@ class top_finder {
   /// A header in a comment, or with few names. One of another width is returned too, to be refused
   /// rather than lost.
   [[nodiscard]] std::optional<record> unusual_header(std::size_t i) const {
-    const record line = without_hash(lines_[i], sample_.separator);
+    record line = without_hash(lines_[i], sample_.separator);
     if (lines_[i].starts_with_hash())
       return !known_ && line.cells.size() > 1 && sample_.fits(line) ? std::optional(line)
                                                                     : std::nullopt;
