@@ -70,7 +70,7 @@ json_object as_json(const training_outcome& outcome) {
                      {"no_signal", summary.no_signal},
                      {"notes", json_object::array()},
                      {"train", as_json(outcome.train)}};
-  for (const kbcc::note& said : as_notes(summary.notes)) {
+  for (const kbcc::note& said : summary.notes) {
     result["notes"].push_back(to_string(said));
     if (leaves_column_out(said)) result["left_out"].push_back(said.column);
   }
@@ -173,7 +173,7 @@ void print(const training_outcome& outcome, bool json) {
   const kbcc::fit_summary& summary = outcome.model.summary();
   const kbcc::network<>& net = outcome.model.network();
   print_columns(outcome.model.encoding());
-  for (const std::string& line : note_lines(as_notes(summary.notes)))
+  for (const std::string& line : note_lines(summary.notes))
     labelled("Note:") << line << '\n';
   labelled("Stopped:") << to_string(summary.reason) << ", after " << summary.epochs()
                        << " epochs and " << std::setprecision(2) << summary.seconds << " s\n";

@@ -48,9 +48,9 @@ refuses 1 'others.csv: no label.*is a class' train two.csv --validation others.c
 refuses 2 'validation' train two.csv --method backprop --epochs 3 --validation two.csv
 refuses 2 'exact' train two.csv --method backprop --epochs 3 --exact
 
-# One wild cell, in an input or the target, does not spoil the model.
-for column in 1 3; do
-  awk -F, -v OFS=, -v c=$column 'NR == 9 { $c = 9999 } 1' wave.csv >slip.csv
+# One slip in an input, or a marker in the target, does not spoil the model.
+for slip in '$1 = 599' '$3 = -9999'; do
+  awk -F, -v OFS=, "NR == 9 { $slip } 1" wave.csv >slip.csv
   prints '"test"' train slip.csv --test unseen.csv --json
   holds r2 '> 0.95'
 done

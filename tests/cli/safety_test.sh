@@ -17,12 +17,12 @@ status=0
 kbcc predict model.json small.csv >/dev/full 2>err.txt || status=$?
 ((status == 1)) || fail "a failed write of predictions exited with $status"
 
-# So does a kill in the middle of a write.
+# So does a limit on file size.
 (
   ulimit -c 0 -f 4
   kbcc train long.csv --method backprop --epochs 1 -o model.json
 ) >/dev/null 2>&1 && fail "the run outlived the limit on file size"
-cmp model.json before.json || fail "a kill changed the old model"
+cmp model.json before.json || fail "the limit changed the old model"
 
 # Ctrl-C keeps the model so far. timeout sends it after a second, to a run that would take hours.
 timeout --foreground --preserve-status -s INT -k 60 1 \
