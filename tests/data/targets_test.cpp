@@ -139,3 +139,29 @@ TEST_CASE("rows of weight 0 affect nothing") {
       infer_encoding(parse_csv(more), {.ignore = {"w"}, .weights = {1, 2, 1, 0, 0, 0}}).encoding ==
       clean);
 }
+
+TEST_CASE("a target's value that rules the squared error is pointed out") {
+  const auto far_note = [](const auto& target, const kbcc::encoding_options& options = {}) {
+    const auto data =
+        lines("w,x,y", 200, [&](int i) { return concat(i % 3, ',', i % 17, ',', target(i)); });
+    return note_of(infer_encoding(data, options).notes, note_kind::far_target);
+  };
+  const auto slipped = [](int i) { return i == 7 ? 9999 : 1 + i / 128.0; };
+  const kbcc::note said = far_note(slipped);
+  CHECK(said.count == 1);
+  CHECK(said.place == "line 9");
+  CHECK(said.example == "9999");
+  CHECK(said.other == "1 to 2.5546875");
+  CHECK(to_string(said).find("--missing") != std::string::npos);
+  CHECK(far_note(slipped, {.missing = {"9999"}}).count == 0);
+  CHECK(far_note(slipped, {.targets = {"x", "y"}}).column == "y");
+
+  const kbcc::note two = far_note([&](int i) { return i == 90 ? -1e300 : slipped(i); });
+  CHECK(two.count == 2);
+  CHECK(two.place == "line 92");
+  // A long tail, a rare event, a class code, and a value that is apart but does not rule.
+  CHECK(far_note([](int i) { return std::exp(i / 10.0); }).count == 0);
+  CHECK(far_note([](int i) { return i < 3 ? 5.5 + i : 0; }).count == 0);
+  CHECK(far_note([](int i) { return i == 7 ? 9999 : i % 3; }, {.categories = {"y"}}).count == 0);
+  CHECK(far_note([](int i) { return i == 7 ? 600 : i + 0.5; }).count == 0);
+}

@@ -47,6 +47,8 @@ class inference {
     const bool counter = set_aside_counter();
     if (how_.classes.empty() && asked_ != task::regress)
       choose_task(profile(uses_.targets[0]), asked_.has_value(), proposals_, how_, notes_);
+    for (std::size_t o = 0; o < how_.targets.size() && how_.classes.empty(); ++o)
+      note_far_targets(profile(uses_.targets[o]), how_.targets[o].format, notes_);
     if (counter && how_.classes.empty()) propose_again(proposals_[0], column_role::numbers);
     find_codes();
 

@@ -53,6 +53,7 @@ enum class note_kind {
   similar_classes,
   rows_without_target,
   blank_targets,
+  far_target,
   new_outputs,
   kept_classes,
 
@@ -204,6 +205,13 @@ inline std::string option_and_flag(const char* name) {
     case blank_targets:
       return concat("Skipped ", counted("missing cell"), " of the target, ", column,
                     "; the rows' other targets count.");
+    case far_target:
+      return concat("Found ", counted("value"), " of the target, ", column,
+                    ", far from the others, which run from ", other, " (",
+                    said.count > 1 ? "the farthest is " : "", example, " on ", place,
+                    "). Such a value rules the squared error and can spoil the model. If it is a "
+                    "slip, correct it or name it with ",
+                    option_and_flag("missing"), "; if it is true, consider learning a logarithm.");
     case new_outputs:
       return "The target or its classes are not those of the model to start from, so it got new "
              "outputs.";

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
+#include <functional>
 #include <optional>
 #include <string>
 #include <utility>
@@ -66,6 +68,38 @@ namespace kbcc::detail {
   how.targets.push_back(
       {p.name(), standard_scaling(numbers), range_of(numbers).low >= 0, read->format});
   notes.insert(notes.end(), read->notes.begin(), read->notes.end());
+}
+
+/// Points out the few values of a target that a wide gap parts from the others, if they make up
+/// most of its squared error. They may be true, so they still train.
+[[gnu::cold]] inline void note_far_targets(const column_profile& p, const cell_format& format,
+                                           note_list& notes) {
+  constexpr std::size_t fewest_rows = 10, rows_for_each = 50;
+  constexpr double gap = 4;
+  const column_values values = p.read(format);
+  if (values.numbers.size() < fewest_rows) return;
+  std::vector<double> distances = values.numbers;
+  const double median = quantile_of(distances, 0.5);
+  const auto distance = [&](double value) { return std::abs(value / 2 - median / 2); };
+  for (double& each : distances) each = distance(each);
+  const std::size_t most = 1 + distances.size() / rows_for_each;
+  std::ranges::partial_sort(distances, distances.begin() + std::ptrdiff_t(most + 1),
+                            std::greater{});
+  std::size_t count = most;
+  while (count > 0 && distances[count - 1] / gap <= distances[count]) --count;
+  if (count == 0 || distances[count] == 0) return;
+  double far_squares = 0, other_squares = 0;
+  for (std::size_t i = 0; i < distances.size(); ++i)
+    (i < count ? far_squares : other_squares) += std::pow(distances[i] / distances[0], 2);
+  if (far_squares <= other_squares) return;
+
+  interval others{median, median};
+  for (const double value : values.numbers)
+    if (distance(value) < distances[count - 1] / 2) others = others.with(value);
+  const auto farthest = std::ranges::max_element(values.numbers, {}, distance);
+  const std::size_t row = values.rows[static_cast<std::size_t>(farthest - values.numbers.begin())];
+  notes.push_back(note_on(note_kind::far_target, p.data, row, p.index, count));
+  notes.back().other = concat(number_text(others.low), " to ", number_text(others.high));
 }
 
 /// How the inputs' means depend on the target's value, over at most so many of them.
