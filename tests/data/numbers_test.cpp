@@ -177,3 +177,31 @@ TEST_CASE("scaling holds at any size") {
     CHECK(numbers{inputs(1, 0), inputs(1, 1)} == numbers{0, 0});
   }
 }
+
+TEST_CASE("sums are read as ledgers and other countries write them") {
+  const auto reads = [](const texts& cells) {
+    const auto data = with_column("x", [&](int i) { return cells[std::size_t(i) % cells.size()]; });
+    return read_as(infer_encoding(data).encoding, cells);
+  };
+  CHECK(reads({"0.12-", "3.5", "1,200.50-", "7-", "–2.5"}) ==
+        numbers{-0.12, 3.5, -1200.5, -7, -2.5});
+  CHECK(reads({"0,12- €", "3,5 €", "12,- €"}) == numbers{-0.12, 3.5, 12});
+  CHECK(reads({"$(1,200.25)", "$ -", "$5.50-", "($3)"}) == numbers{-1200.25, 0, -5.5, -3});
+  CHECK(reads({"(3.2)%", "(4%)", "5%"}) == numbers{-3.2, -4, 5});
+  CHECK(reads({"€110.5M", "€565K", "€0"}) == numbers{110.5e6, 565e3, 0});
+  CHECK(reads({"$12.50/hr", "$9/hr"}) == numbers{12.5, 9});
+  CHECK(reads({"CHF 3’812.15", "CHF 20.-"}) == numbers{3812.15, 20});
+  CHECK(reads({"₹1,23,456.50", "₹12,34,56,789", "₹12,000"}) == numbers{123456.5, 123456789, 12000});
+  CHECK(reads({"1.5e+03 Pa", "2E-1 Pa"}) == numbers{1500, 0.2});
+  for (const char* slip : {"-5-", "(5", "5)", "5--", "1,23,45"})
+    check_error([&] { return read_as({.inputs = {{.name = "x"}}}, {slip}); }, {slip});
+  const auto rates = with_column("x", [](int i) { return concat(i == 3 ? "€" : "$", i, "/hr"); });
+  check_error([&] { return infer_encoding(rates); }, {"line 5", "'$/hr'"});
+
+  const auto grades = with_column("x", [](int i) { return concat(1 + i % 4, i % 3 ? "" : "-"); });
+  CHECK(infer_encoding(grades).encoding.inputs[0].categories.size() == 8);
+  const auto stock = with_column("x", [](int i) { return concat(i, i % 3 ? "" : "-"); });
+  CHECK(infer_encoding(stock).encoding.inputs[0].range == kbcc::interval{-39, 38});
+  const auto gaps = with_column("x", [](int i) { return i > 1 ? concat(i) : i ? "Nan" : "N/a"; });
+  CHECK(note_of(infer_encoding(gaps).notes, note_kind::blanks).count == 2);
+}

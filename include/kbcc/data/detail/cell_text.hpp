@@ -87,8 +87,8 @@ inline bool is_missing_among_numbers(std::string_view text) {
   if (text.starts_with("0000-00-00")) return true;
   return text.size() <= 9 &&
          is_among(fold_case(text),
-                  {"none", "null", "nil", "na", "n.a.", "missing", "-", "--", "–", "—", ".", "..",
-                   "inf", "+inf", "-inf", "infinity", "-infinity"});
+                  {"none", "null", "nil", "na", "n/a", "nan", "n.a.", "missing", "-", "--", "–",
+                   "—", ".", "..", "inf", "+inf", "-inf", "infinity", "-infinity"});
 }
 
 /// A finite number as C writes it, with nothing around it.

@@ -22,11 +22,11 @@ inline constexpr std::size_t few_values = 12;
 
 /// What the texts of a column show, taken as amounts.
 struct amount_survey {
-  std::map<std::string_view, level> units{};  // by their singular
-  std::size_t exact_cells = 0;                // those that are not bounds
-  std::size_t other_texts = 0;                // distinct ones, which are no amounts at all
+  std::map<std::string, level> units{};  // by their singular
+  std::size_t exact_cells = 0;           // those that are not bounds
+  std::size_t other_texts = 0;           // distinct ones, which are no amounts at all
   level bounds{}, doubtful{};
-  bool has_point = false, has_comma = false;
+  bool has_point = false, has_comma = false, minus_trails = false;
 
   explicit amount_survey(const std::vector<level>& texts) {
     const auto count = [](level& tally, const level& text, std::string_view label) {
@@ -39,12 +39,13 @@ struct amount_survey {
         if (!is_missing_among_numbers(text.label)) ++other_texts;
         continue;
       }
-      if (!found->unit.empty()) count(units[singular(found->unit)], text, found->unit);
+      if (!found->unit.empty()) count(units[std::string(singular(found->unit))], text, found->unit);
       if (found->is_bound)
         count(bounds, text, text.label);
       else
         exact_cells += text.count;
       if (found->number.mark >= decimal_mark::maybe_point) count(doubtful, text, text.label);
+      minus_trails |= found->minus_trails;
       has_point |= found->number.mark == decimal_mark::point;
       has_comma |= found->number.mark == decimal_mark::comma;
     }
@@ -87,6 +88,8 @@ struct amount_survey {
                                        const column_values& values) {
   const std::size_t numbers = values.numbers.size(), others = values.unknowns;
   if (p.number_cells + amounts.exact_cells == 0) return true;  // such as <=50K and >50K
+  if (amounts.minus_trails && values.whole() && group_values(values.numbers, few_values))
+    return true;  // grades such as 2+, 2 and 2-
   if (others == 0 || p.cells().kind(values.first_unknown) == cell_kind::number) return false;
   const auto few = group_values(values.numbers, few_values);
   if (few && few->values.size() <= 1) return true;

@@ -28,6 +28,16 @@ inline bool is_grouped(std::string_view digits, char mark) {
   return true;
 }
 
+/// Whether unsigned `digits` is grouped as in India: 12,34,567.
+inline bool is_grouped_in_pairs(std::string_view digits) {
+  if (digits.size() < 8 || digits.size() % 3 == 1 || digits[0] == '0') return false;
+  for (std::size_t i = 0; i < digits.size(); ++i) {
+    const std::size_t left = digits.size() - i;
+    if (left > 1 && left % 3 == 1 ? digits[i] != ',' : !is_digit(digits[i])) return false;
+  }
+  return true;
+}
+
 inline std::string_view without_sign(std::string_view text) {
   // '+' and '-' are 43 and 45; one test leaves no branch on the sign.
   if (!text.empty()) text.remove_prefix(((text[0] - '+') & ~2) == 0 ? 1 : 0);
@@ -41,7 +51,8 @@ inline std::string with_ascii_marks(std::string_view text) {
     std::size_t length = 3;
     if (text.starts_with("\xE2\x88\x92")) {
       plain += '-';
-    } else if (text.starts_with("\xE2\x80\xAF") || text.starts_with("\xE2\x80\x89")) {
+    } else if (text.starts_with("\xE2\x80\xAF") || text.starts_with("\xE2\x80\x89") ||
+               text.starts_with("’")) {
       plain += ' ';
     } else {
       length = text.starts_with(no_break_space) ? 2 : 1;
@@ -62,7 +73,7 @@ inline std::optional<typed_number> read_local_number(std::string_view typed) {
   for (const char decimal : {',', '.'}) {
     const std::string_view whole = digits.substr(0, digits.find(decimal));
     const char thousands = is_grouped(whole, ' ') ? ' ' : decimal == ',' ? '.' : ',';
-    const bool grouped = is_grouped(whole, thousands);
+    const bool grouped = is_grouped(whole, thousands) || is_grouped_in_pairs(whole);
     if (!grouped && whole.find(thousands) != std::string_view::npos) continue;
     if (digits.find(thousands, whole.size()) != std::string_view::npos) continue;
     std::string plain;
