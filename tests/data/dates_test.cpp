@@ -118,3 +118,39 @@ TEST_CASE("a date has the cycles that its values resolve and span") {
     CHECK(inputs(0, k) == 0);
   }
 }
+
+TEST_CASE("times are read as logs, file names and programs write them") {
+  for (const char* text :
+       {"2024-01-31_15-30-00", "20240131_153000", "2024-01-31 15.30.00", "20240131 1530",
+        "31/01/2024 15h30", "31.01.2024 15.30", "202401311530", "20240131153000",
+        "2024-01-31 15:30 MSK", "2024-01-31T15:30+01:00[Europe/Paris]",
+        "2024-01-31 15:30:00 America/New_York",
+        "Wed Jan 31 2024 15:30:00 GMT+0100 (Central European Standard Time)"})
+    CHECK_MESSAGE(seconds_in(text) == last_of_january + 15.5 * 3600, std::string(text));
+  for (const char* text : {"2024-01-31T15", "2024013115"})
+    CHECK_MESSAGE(seconds_in(text) == last_of_january + 15 * 3600, std::string(text));
+  for (const char* text : {"Jan '24", "2024M01", "2024년 1월 1일"})
+    CHECK_MESSAGE(seconds_in(text) == last_of_january - 30 * one_day, std::string(text));
+  for (const char* text :
+       {"2024-01-31-0012", "2024.1.2.3", "2024013125", "1801010112", "202401311560"})
+    CHECK_MESSAGE(seconds_in(text) == -1, std::string(text));
+  CHECK(seconds_in("Jan 70") == 0);
+  CHECK(seconds_in("Jan 24", {.date_order = date_order::year_first}) ==
+        last_of_january - 30 * one_day);
+}
+
+TEST_CASE("a short year may come first, and the note shows how dates were read") {
+  for (const char* middle : {"-01-", "/01/", "-Jan-"}) {
+    const auto spelled = [&](int first, int last) {
+      return concat(first, middle, last / 10, last % 10);
+    };
+    const auto made = infer_encoding(
+        with_column("t", [&](int i) { return spelled(23 + i % 2, 1 + i % 31); }, 62));
+    CHECK(note_of(made.notes, note_kind::dates)
+              .other.starts_with("a trend from 2023-01-01 to 2024-01-31"));
+    // The same day of each year.
+    const auto yearly =
+        infer_encoding(with_column("t", [&](int i) { return spelled(31, 5 + i % 20); }));
+    CHECK(yearly.encoding.inputs[0].range->high == last_of_january);
+  }
+}

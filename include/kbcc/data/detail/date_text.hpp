@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include <kbcc/data/detail/cell_text.hpp>
 
@@ -23,7 +24,8 @@ struct date_parts {
   std::size_t count = 0;
   int month = 0;                 // from 1, where it is named
   bool month_leads = false;      // as in Jan-24
-  char period = 0;               // 'q' for a quarter, 'w' for a week
+  bool has_apostrophe = false;   // as in Jan '24
+  char period = 0;               // 'q' for a quarter, 'm' for a month, 'w' for a week
   char separator = 0;            // the first after a number or a month
   std::optional<double> time{};  // seconds since midnight
 };
@@ -60,7 +62,7 @@ class date_scanner {
   explicit date_scanner(std::string_view text) : rest_(text) {}
 
   std::optional<date_parts> scan() {
-    constexpr std::size_t longest = 64;
+    constexpr std::size_t longest = 80;
     if (rest_.size() > longest) return {};
     while (!rest_.empty()) {
       const bool understood = is_digit(rest_[0])       ? take_number()
@@ -93,6 +95,7 @@ class date_scanner {
     const std::string word = fold_case(rest_.substr(start, 4));
     const std::size_t length = word.ends_with(".m.") ? 4 : 2;
     if ((word[0] != 'a' && word[0] != 'p') || word[length / 2] != 'm') return 0;
+    if (rest_.size() > start + length && is_lower(rest_[start + length])) return 0;  // America
     rest_.remove_prefix(start + length);
     return word[0];
   }
@@ -104,10 +107,17 @@ class date_scanner {
     return true;
   }
 
+  /// Once a day with its full year has been read, any further number is the time.
+  [[nodiscard]] bool has_full_day() const {
+    return parts_.count + (parts_.month == 0 ? 0U : 1U) == 3 &&
+           std::ranges::count(parts_.numbers, 4U, &digit_run::length) == 1;
+  }
+
   bool take_time(int hour) {
+    const std::string_view mark = rest_.substr(0, 1);
     const digit_run minute = take_digits(1);
     double second = 0;
-    if (digit_follows(":")) {
+    if (digit_follows(mark)) {
       second = take_digits(1).value;
       if (digit_follows(".,")) {
         const digit_run fraction = take_digits(1);
@@ -124,38 +134,47 @@ class date_scanner {
   }
 
   bool take_number() {
+    const bool is_joined = std::exchange(is_joined_, false);
     const digit_run run = take_digits();
     const int high = run.value / 10000, middle = run.value / 100 % 100, low = run.value % 100;
     if (run.length == 8) return add({high, 4}) && add({middle, 2}) && add({low, 2});
     if (run.length == 6) return parts_.count == 3 && set_time(high, middle, low, 0);
-    if (run.length == 4) return add(run);
+    const bool is_time = has_full_day() && !is_joined;
+    if (run.length == 4) return is_time ? set_time(middle, low, 0, 0) : add(run);
     if (run.length > 2) return false;
-    if (digit_follows(":")) return take_time(run.value);
+    if (digit_follows(is_time ? ":.-h" : ":")) return take_time(run.value);
     const char half = take_half_of_day();
-    return half == 0 ? add(run) : set_time(run.value, 0, 0, half);
+    return half == 0 && !is_time ? add(run) : set_time(run.value, 0, 0, half);
   }
 
   bool take_word() {
     const auto length =
         static_cast<std::size_t>(std::ranges::find_if_not(rest_, is_word_part) - rest_.begin());
-    const std::string word = fold_case(rest_.substr(0, length));
+    const std::string_view typed = rest_.substr(0, length);
+    const std::string word = fold_case(typed);
     rest_.remove_prefix(length);
-    if (word == "q" || word == "w") {
+    if (word == "q" || word == "w" || (word == "m" && parts_.count == 1 && digit_follows("01"))) {
       parts_.period = word[0];
       return true;
     }
     const bool has_number = parts_.count > 0 || parts_.time;
     if (has_number && is_among(word, {"t", "z", "st", "nd", "rd", "th", "of", "at", "de", "utc",
-                                      "uhr", "年", "月", "日"}))
+                                      "uhr", "年", "月", "日", "년", "월", "일"}))
       return true;
     if (const int month = month_named(word); month != 0 && parts_.month == 0) {
       parts_.month = month;
       parts_.month_leads = parts_.count == 0;
       return true;
     }
-    const bool is_zone = parts_.time && word.size() <= 4 && word.ends_with('t');  // GMT, CEST
-    return is_zone || is_weekday(word);
+    if (parts_.time && has_full_day() && rest_.starts_with('/')) return skip_zone_name();
+    const bool is_zone =
+        word.size() <= 4 && (word.ends_with('t') ||
+                             (has_full_day() && std::ranges::all_of(typed, is_upper)));  // GMT, MSK
+    return (parts_.time && is_zone) || is_weekday(word);
   }
+
+  /// Europe/Paris, [Europe/Paris] or (Central European Time).
+  bool skip_zone_name() { return std::ranges::none_of(std::exchange(rest_, {}), is_digit); }
 
   bool take_separator() {
     if (parts_.time && digit_follows("+-")) {  // the zone's offset: the local clock is what counts
@@ -164,13 +183,17 @@ class date_scanner {
       return true;
     }
     const char mark = rest_[0];
+    if (parts_.time && has_full_day() && (mark == '(' || mark == '[')) return skip_zone_name();
     rest_.remove_prefix(1);
+    is_joined_ = mark == '-' || mark == '.' || mark == '/';
+    parts_.has_apostrophe |= mark == '\'';
     if (parts_.separator == 0 && (parts_.count > 0 || parts_.month > 0)) parts_.separator = mark;
-    return std::string_view(" -/.,:'").find(mark) != std::string_view::npos;
+    return std::string_view(" -/.,:'_").find(mark) != std::string_view::npos;
   }
 
   std::string_view rest_;
   date_parts parts_;
+  bool is_joined_ = false;  // to the next number, as in the invoice 2024-01-31-0012
 };
 
 }  // namespace kbcc::detail

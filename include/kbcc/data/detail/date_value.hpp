@@ -40,15 +40,24 @@ inline bool needs_order(const date_parts& parts) {
   return parts.month == 0 && parts.count == 3 && parts.numbers[0].length != 4;
 }
 
+/// Whether the first or the last number could be the year, as in 24-01-31 or 24-Jan-31.
+inline bool has_short_ends(const date_parts& parts) {
+  return parts.count == (parts.month == 0 ? 3 : 2) && !parts.month_leads &&
+         parts.numbers[0].length == 2 && parts.numbers[parts.count - 1].length == 2;
+}
+
 inline std::optional<int> day_number(const date_parts& parts, date_order order) {
   const auto& [a, b, c] = parts.numbers;
+  const bool year_leads = order == date_order::year_first;
   if (parts.month != 0) {
     constexpr digit_run any_leap_year{2000, 4};
     if (parts.count == 2)
-      return a.length == 4 ? day_number(a, parts.month, b.value)
-                           : day_number(b, parts.month, a.value);
+      return a.length == 4 || (year_leads && has_short_ends(parts))
+                 ? day_number(a, parts.month, b.value)
+                 : day_number(b, parts.month, a.value);
     if (parts.count != 1) return {};
-    const bool is_year = a.length == 4 || (parts.month_leads && parts.separator == '-');
+    const bool is_year = a.length == 4 || year_leads || parts.has_apostrophe ||
+                         (parts.month_leads && parts.separator == '-');
     return is_year ? day_number(a, parts.month, 1)
                    : day_number(any_leap_year, parts.month, a.value);
   }
@@ -58,7 +67,7 @@ inline std::optional<int> day_number(const date_parts& parts, date_order order) 
   if (parts.period != 0) return {};
   if (parts.count == 0 && parts.time) return 0;
   if (parts.count != 3) return {};
-  if (a.length == 4 || order == date_order::year_first) return day_number(a, b.value, c.value);
+  if (a.length == 4 || year_leads) return day_number(a, b.value, c.value);
   return order == date_order::day_first ? day_number(c, b.value, a.value)
                                         : day_number(c, a.value, b.value);
 }
@@ -80,15 +89,23 @@ inline std::optional<double> read_date(std::string_view text, std::optional<date
   return one ? one : other;
 }
 
-/// 2024, 202401 or 20240131.
+/// 2024, 202401 or 20240131, and then perhaps the hour, the minute and the second.
 inline std::optional<double> compact_date(double value) {
-  if (!is_whole(value) || value < 0 || value >= 1e8) return {};
-  int digits = static_cast<int>(value);
+  if (!is_whole(value) || value < 0 || value >= 1e14) return {};
+  auto rest = static_cast<long long>(value);
+  double time = 0;  // in hours
+  for (; rest >= 100'000'000; rest /= 100) {
+    if (rest % 100 >= (rest < 10'000'000'000 ? 24 : 60)) return {};
+    time = time / 60 + static_cast<double>(rest % 100);
+  }
+  // Seconds since 1970 have reached 18 in their first two of ten digits.
+  if (value >= 1e8 && rest < 19'000'000) return {};
+  int digits = static_cast<int>(rest);
   for (int missing = 0; missing < 2 && digits < 10'000'000; ++missing) digits = digits * 100 + 1;
   const digit_run year{digits / 10000, 4};
   const auto day = day_number(year, digits / 100 % 100, digits % 100);
   if (!day || !first_day_of(year, 0, 1)) return {};
-  return *day * seconds_per_day;
+  return *day * seconds_per_day + std::round(time * 3600);
 }
 
 inline std::optional<double> read_date(double value, date_number meaning) {

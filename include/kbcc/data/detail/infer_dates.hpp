@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bitset>
 #include <cstddef>
 #include <optional>
 #include <string>
@@ -21,6 +22,7 @@ struct date_survey {
   const level* unordered = nullptr;  // the first text that needs an order
   const level* ambiguous = nullptr;  // the first that is two different dates
   char separator = 0;
+  std::bitset<100> firsts{}, lasts{};  // the numbers at the ends of texts like 24-01-31
 
   explicit date_survey(const std::vector<level>& texts) {
     for (const level& text : texts) {
@@ -31,6 +33,10 @@ struct date_survey {
       for (std::size_t k = 0; k < days.size(); ++k) {
         days[k] = day_number(*parts, static_cast<date_order>(k));
         if (days[k]) readable[k] += text.count;
+      }
+      if (has_short_ends(*parts)) {
+        firsts.set(static_cast<std::size_t>(parts->numbers[0].value));
+        lasts.set(static_cast<std::size_t>(parts->numbers[parts->count - 1].value));
       }
       if (!needs_order(*parts)) continue;
       if (!unordered) unordered = &text, separator = parts->separator;
@@ -43,6 +49,13 @@ struct date_survey {
   [[nodiscard]] std::size_t most_readable() const { return std::ranges::max(readable); }
   [[nodiscard]] bool tied() const {
     return readable[0] == readable[1] && readable[0] == most_readable();
+  }
+  /// The end that runs through a whole month, and has more values than the other, is the day.
+  [[nodiscard]] bool year_leads() const {
+    constexpr std::size_t shortest_month = 28;
+    if (readable[2] > std::max(readable[0], readable[1])) return true;
+    return readable[2] == most_readable() && lasts.count() >= shortest_month &&
+           firsts.count() < lasts.count();
   }
   /// The one that reads the most cells. In a tie, slashes are American, but not between semicolons.
   [[nodiscard]] date_order best_order(char of_file) const {
@@ -87,6 +100,7 @@ inline bool holds_date_texts(const column_profile& p, const date_survey& dates) 
   if (insist ? dates.most_readable() == 0 && p.number_cells > 0 : !holds_date_texts(p, dates))
     return {};
   numeric_column read{p.format};
+  if (!order && dates.year_leads()) order = date_order::year_first;
   if (!order && dates.unordered) {
     order = dates.best_order(p.data.origin().separator);
     if (dates.tied() && dates.ambiguous) {
@@ -128,7 +142,11 @@ inline bool holds_date_texts(const column_profile& p, const date_survey& dates) 
   for (std::size_t i = 1; i < seconds.size(); ++i)
     if (seconds[i] > seconds[i - 1])
       closest = std::min(closest, (seconds[i] - seconds[i - 1]) / seconds_per_day);
-  note said{.kind = note_kind::dates, .column = input.name, .other = "a trend"};
+  // The range lets the user see a date that was misread.
+  note said{.kind = note_kind::dates,
+            .column = input.name,
+            .other = concat("a trend from ", date_text(seconds.front()), " to ",
+                            date_text(seconds.back()))};
   for (const cycle& each : cycles) {
     if (span < each.least_span || closest > 0.9 * each.days) continue;
     for (int k = 1; k <= each.harmonics; ++k)
