@@ -90,6 +90,10 @@ TEST_CASE("rows that start with # or are blank are rows") {
         "g|x/# 2 pencil|1/# 4 pencil|2/#5|3");
   CHECK(shown("# 2 pencil,1\nHB,2\n") == "1|2/# 2 pencil|1/HB|2");
   CHECK(shown("g,x,y\na,1,2\n# 2,one,2\nb,3,4\nc,5,6\n") == "g|x|y/a|1|2/# 2|one|2/b|3|4/c|5|6");
+  CHECK(shown("g,x\na,1\n# 2 pencil,one\nb,3\nc,5\n") == "g|x/a|1/# 2 pencil|one/b|3/c|5");
+  CHECK(shown("g,x\n2B,1\n# 2 pencil,2\n4H,3\n#3,5\n") == "g|x/2B|1/# 2 pencil|2/4H|3/#3|5");
+  CHECK(shown("g,x,y\na,1,2\n# so, then, next\nb,3,4\nc,5,6\n") == "g|x|y/a|1|2/b|3|4/c|5|6");
+  CHECK(shown("t,x\n9:00,1\n# 9:10,2\n9:20,3\n9:30,4\n") == "t|x/9:00|1/9:20|3/9:30|4");
   CHECK(shown("#,x\n1,5\n2,6\n") == "#|x/1|5/2|6");
   CHECK(shown("x,y\n,\n1,2\n\n,\n") == "x|y/_|_/1|2/_|_");
   CHECK(shown(",\n1,2\n3,4\n") == "1|2/_|_/1|2/3|4");

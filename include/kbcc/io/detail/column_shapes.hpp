@@ -7,6 +7,7 @@
 #include <unordered_set>
 #include <vector>
 
+#include <kbcc/data/detail/date_value.hpp>
 #include <kbcc/io/detail/separator.hpp>
 
 namespace kbcc::detail {
@@ -34,6 +35,37 @@ struct line_evidence {
   std::size_t novel = 0;     // labels that do not, though the column's other texts do
 };
 
+/// A line that starts with an unquoted # is a comment, unless it could be a row: "#12" or
+/// "# 2 pencil" with the table's width.
+struct comment_rule {
+  std::vector<bool> numeric{};     // for each column, whether it holds numbers or figures
+  bool starts_with_value = false;  // the first holds numbers or dates, which no # begins
+
+  /// Among the rows, one word in place of a number may be a slip, and must not lose its row.
+  [[nodiscard]] bool among_rows(const record& line, bool fits) const {
+    return holds(line, fits, 2);
+  }
+  [[nodiscard]] bool above_rows(const record& line, bool fits) const {
+    return holds(line, fits, 1);
+  }
+
+ private:
+  [[nodiscard]] bool holds(const record& line, bool fits, std::size_t fewest_words) const {
+    if (!line.starts_with_hash()) return false;
+    if (!fits) return true;
+    if (line.cells[0] != "#" && !line.cells[0].starts_with("# ")) return false;
+    if (starts_with_value) return true;
+    std::size_t words = 0;
+    for (std::size_t c = 0; c < numeric.size(); ++c) {
+      if (!numeric[c]) continue;
+      const cell_shape shape = shape_of(line.cells[c]);
+      if (shape == cell_shape::number) return false;
+      words += shape == cell_shape::word ? 1U : 0U;
+    }
+    return words >= fewest_words;
+  }
+};
+
 /// What each column holds, judged by the lower half of a sample, which is taken to be data.
 class column_shapes {
  public:
@@ -45,12 +77,10 @@ class column_shapes {
       for (std::size_t c = 0; c < columns_.size(); ++c) columns_[c].add(fitting[i]->cells[c]);
   }
 
-  /// For each column, whether it holds numbers or figures.
-  [[nodiscard]] std::vector<bool> numeric() const {
-    std::vector<bool> result;
-    result.reserve(columns_.size());
-    for (const summary& each : columns_) result.push_back(each.shape() != cell_shape::word);
-    return result;
+  [[nodiscard]] comment_rule comments() const {
+    comment_rule rule{.starts_with_value = !columns_.empty() && columns_[0].holds_values()};
+    for (const summary& each : columns_) rule.numeric.push_back(each.shape() != cell_shape::word);
+    return rule;
   }
 
   /// Nothing, for a line of another width.
@@ -101,6 +131,13 @@ class column_shapes {
       if (numbers > 0 && numbers >= figures + words) return cell_shape::number;
       return numbers + figures > words ? cell_shape::figure : cell_shape::word;
     }
+    [[nodiscard]] bool holds_values() const {
+      const auto is_date = [](std::string_view text) {
+        return read_date(text, date_order::day_first) || read_date(text, date_order::month_first);
+      };
+      return shape() == cell_shape::number ||
+             (shape() == cell_shape::figure && std::ranges::any_of(texts, is_date));
+    }
     [[nodiscard]] bool is_unlike(double value) const {
       constexpr double far = 10;
       return is_whole(value) && (!whole || std::abs(value) > far * (largest + 1));
@@ -124,20 +161,5 @@ class column_shapes {
   const text_sample& sample_;
   std::vector<summary> columns_;
 };
-
-/// A line that starts with an unquoted # is a comment, unless it could be a row: "#12" or
-/// "# 2 pencil" with the table's width, and in the second case numbers where they belong.
-inline bool is_comment(const record& line, bool fits, const std::vector<bool>& numeric) {
-  if (!line.starts_with_hash()) return false;
-  if (!fits) return true;
-  if (line.cells[0] != "#" && !line.cells[0].starts_with("# ")) return false;
-  if (numeric[0]) return true;
-  bool has_word = false, has_number = false;
-  for (std::size_t c = 0; c < numeric.size(); ++c) {
-    has_word |= numeric[c] && shape_of(line.cells[c]) == cell_shape::word;
-    has_number |= numeric[c] && shape_of(line.cells[c]) == cell_shape::number;
-  }
-  return has_word && !has_number;
-}
 
 }  // namespace kbcc::detail

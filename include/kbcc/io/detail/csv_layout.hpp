@@ -50,7 +50,7 @@ struct csv_layout {
   std::size_t kept_columns = 0;      // those beyond are trailing separators, if they stay blank
   std::size_t first_line = 1;        // of the data
   std::vector<std::string> names{};  // for `most_cells` columns
-  std::vector<bool> numeric{};       // for `fewest_cells` columns
+  comment_rule comments{};
 
   /// `model` may be null.
   csv_layout(text_window& window, const read_options& options, const encoding* model) {
@@ -77,7 +77,7 @@ struct csv_layout {
     fewest_cells = sample.needed;
     most_cells = sample.width;
     first_line = top.first_line;
-    numeric = shapes.numeric();
+    comments = shapes.comments();
     if (top.header) check(*top.header);
     name_columns(top.header);
     if (known && !(top.header && model->has_header))

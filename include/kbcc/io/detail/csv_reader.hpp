@@ -76,7 +76,7 @@ class csv_reader final : public format_reader {
       if (row_.used() == 0) {
         // Bare separators are a row of missing cells, and so is a blank line in a single column.
         if (layout_.most_cells == 1 || (row_.cells.size() > 1 && layout_.fits(row_))) return;
-      } else if (row_.starts_with_hash() && is_comment(row_, layout_.fits(row_), layout_.numeric)) {
+      } else if (row_.starts_with_hash() && layout_.comments.among_rows(row_, layout_.fits(row_))) {
         count_line(notes_, note_kind::skipped_comments, row_.line);
       } else {
         return layout_.check(row_);

@@ -29,7 +29,7 @@ class top_finder {
       : sample_(sample),
         lines_(sample.records),
         shapes_(shapes),
-        numeric_(shapes.numeric()),
+        comments_(shapes.comments()),
         known_(known),
         known_width_(known ? known->width_of(sample) : std::nullopt) {}
 
@@ -55,7 +55,7 @@ class top_finder {
   [[nodiscard]] std::optional<table_top> named_by_model(std::size_t first_full = 0) const {
     for (std::size_t i = 0; known_ && i < lines_.size(); ++i) {
       const record bare = without_hash(lines_[i], sample_.separator);
-      const bool comment = is_comment(lines_[i], sample_.fits(lines_[i]), numeric_);
+      const bool comment = comments_.above_rows(lines_[i], sample_.fits(lines_[i]));
       if (comment && sample_.fits(bare) && known_->are_named_by(bare)) return with_header(i, bare);
       if ((sample_.fits(lines_[i]) || lacks_row_name(sample_, shapes_, i)) &&
           known_->are_named_by(lines_[i]))
@@ -109,7 +109,7 @@ class top_finder {
     const record& line = lines_[i];
     const bool named_hash = line.cells[0] == "#" && sample_.separator != ' ';
     return line.cells[0].starts_with("sep=") ||
-           (!named_hash && is_comment(line, sample_.fits(line), numeric_));
+           (!named_hash && comments_.above_rows(line, sample_.fits(line)));
   }
   [[nodiscard]] bool is_full(std::size_t i) const {
     return sample_.fits(lines_[i]) && filled_cells(i) * 2 > sample_.needed && !is_remark(i);
@@ -166,7 +166,7 @@ class top_finder {
   const text_sample& sample_;
   const std::vector<record>& lines_;
   const column_shapes& shapes_;
-  std::vector<bool> numeric_;
+  comment_rule comments_;
   const known_columns* known_;
   std::optional<std::size_t> known_width_;  // if the model can read the columns by position
 };
