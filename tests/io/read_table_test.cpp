@@ -260,3 +260,10 @@ TEST_CASE("files are replaced whole, and errors name the path and the cause") {
   CHECK(kbcc::read_fann_data(folder / "a").rows() == 1);
   fs::remove_all(folder);
 }
+
+TEST_CASE("the dashes under a header are no row") {
+  CHECK(shown("x | y\n--- | --:\n1 | 2\n3 | 4\n") == "x|y/1|2/3|4");
+  CHECK(shown(" x | y\n---+---\n 1 | 2\n 3 | 4\n") == "x|y/1|2/3|4");
+  CHECK(parse_table("| x | y |\n|---|:--|\n| 1 | a |\n| 3 | b |\n").rows() == 2);
+  CHECK(parse_table("x|y\n-|-\n1|2\n3|4\n").rows() == 3);
+}

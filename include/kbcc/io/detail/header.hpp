@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <unordered_set>
 #include <utility>
@@ -76,7 +77,7 @@ class top_finder {
   }
 
   [[nodiscard]] table_top with_header(std::size_t i, record names) const {
-    table_top top = without_header(i + 1 < lines_.size() && is_units(i + 1) ? i + 2 : i + 1, i);
+    table_top top = without_header(is_part_of_header(i + 1) ? i + 2 : i + 1, i);
     if (!sample_.fits(names) && lacks_row_name(sample_, shapes_, i))
       names.cells.insert(names.cells.begin(), "");
     top.header = std::move(names);
@@ -152,6 +153,16 @@ class top_finder {
     if (sample_.fits(line) || (sample_.separator != ' ' && filled_cells(i) * 2 > sample_.needed))
       return line;
     return {};
+  }
+
+  /// Units, or the dashes that Markdown and databases draw under the names.
+  [[nodiscard]] bool is_part_of_header(std::size_t i) const {
+    if (i >= lines_.size()) return false;
+    std::string line;
+    for (const std::string_view cell : lines_[i].cells) line += cell;
+    const bool is_rule = sample_.separator == '|' && line.find("---") != std::string::npos &&
+                         line.find_first_not_of("-:+") == std::string::npos;
+    return is_rule || is_units(i);
   }
 
   /// "mm", "kg" or "(s)" over the columns of numbers, and no label over the others.
