@@ -165,3 +165,15 @@ TEST_CASE("a target's value that rules the squared error is pointed out") {
   CHECK(far_note([](int i) { return i == 7 ? 9999 : i % 3; }, {.categories = {"y"}}).count == 0);
   CHECK(far_note([](int i) { return i == 7 ? 600 : i + 0.5; }).count == 0);
 }
+
+TEST_CASE("a target of one value and blanks is pointed out") {
+  const auto note_for = [](const texts& cells) {
+    const auto data =
+        lines("x,y", 30, [&](int i) { return concat(i, ',', cells[std::size_t(i % 3)]); });
+    return note_of(infer_encoding(data).notes, note_kind::ticked_target);
+  };
+  CHECK(note_for({"", "yes", "yes"}).example == "yes");
+  CHECK(note_for({"", "1", ""}).count == 10);
+  CHECK(note_for({"", "1", "0"}).count == 0);
+  CHECK(note_for({"1", "1", "1"}).count == 0);
+}

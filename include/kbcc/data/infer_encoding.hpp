@@ -90,9 +90,12 @@ class inference {
       attempt([&] { add_target(profile(c), asked_, finds_markers, how_, notes_); });
     }
     if (!refusals_.empty()) return;
+    const std::size_t candidates = rows_.size();
     target_rows chosen(how_, data_, uses_.targets, std::move(rows_));
     rows_ = std::move(chosen.rows);
     std::ranges::move(chosen.notes, std::back_inserter(notes_));
+    if (uses_.targets.size() == 1 && rows_.size() < candidates)
+      note_ticked_target(profile(uses_.targets[0]), how_, notes_);
   }
 
   void propose_again(proposal& earlier, column_role role) const {

@@ -53,6 +53,7 @@ enum class note_kind {
   similar_classes,
   rows_without_target,
   blank_targets,
+  ticked_target,
   far_target,
   new_outputs,
   kept_classes,
@@ -205,6 +206,10 @@ inline std::string option_and_flag(const char* name) {
     case blank_targets:
       return concat("Skipped ", counted("missing cell"), " of the target, ", column,
                     "; the rows' other targets count.");
+    case ticked_target:
+      return concat("The target, ", column, ", holds only ", example,
+                    " and missing cells, so there is nothing to learn. If a blank means no, write "
+                    "that in the cells.");
     case far_target:
       return concat("Found ", counted("value"), " of the target, ", column,
                     ", far from the others, which run from ", other, " (",

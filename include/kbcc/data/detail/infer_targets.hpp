@@ -70,6 +70,16 @@ namespace kbcc::detail {
   notes.insert(notes.end(), read->notes.begin(), read->notes.end());
 }
 
+/// For a target that had missing cells. Unlike an input's, they may stand for unknown answers.
+[[gnu::cold]] inline void note_ticked_target(const column_profile& p, const encoding& how,
+                                             note_list& notes) {
+  const bool has_one_value =
+      how.classes.empty() ? group_values(p.read(how.targets[0].format).numbers, 1).has_value()
+                          : how.classes.size() == 1;
+  if (has_one_value)
+    notes.push_back(note_on(note_kind::ticked_target, p.data, p.rows[0], p.index, p.rows.size()));
+}
+
 /// Points out the few values of a target that a wide gap parts from the others, if they make up
 /// most of its squared error. They may be true, so they still train.
 [[gnu::cold]] inline void note_far_targets(const column_profile& p, const cell_format& format,
