@@ -121,8 +121,8 @@ TEST_CASE("a date has the cycles that its values resolve and span") {
 
 TEST_CASE("times are read as logs, file names and programs write them") {
   for (const char* text :
-       {"2024-01-31_15-30-00", "20240131_153000", "2024-01-31 15.30.00", "20240131 1530",
-        "31/01/2024 15h30", "31.01.2024 15.30", "202401311530", "20240131153000",
+       {"2024-01-31_15-30-00", "20240131_153000", "31JAN24:15:30:00", "2024-01-31 15.30.00",
+        "20240131 1530", "31/01/2024 15h30", "31.01.2024 15.30", "202401311530", "20240131153000",
         "2024-01-31 15:30 MSK", "2024-01-31T15:30+01:00[Europe/Paris]",
         "2024-01-31 15:30:00 America/New_York",
         "Wed Jan 31 2024 15:30:00 GMT+0100 (Central European Standard Time)"})
@@ -153,4 +153,16 @@ TEST_CASE("a short year may come first, and the note shows how dates were read")
         infer_encoding(with_column("t", [&](int i) { return spelled(31, 5 + i % 20); }));
     CHECK(yearly.encoding.inputs[0].range->high == last_of_january);
   }
+}
+
+TEST_CASE("the column shows whether Jan 24 is a month or a day") {
+  const texts months{"Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul"};
+  const auto reading = [&](const auto& number) {
+    const auto data =
+        with_column("t", [&](int i) { return concat(months[std::size_t(i % 7)], ' ', number(i)); });
+    return kbcc::detail::date_text(read_as(infer_encoding(data).encoding, {"Jan 24"})[0]);
+  };
+  CHECK(reading([](int i) { return 19 + i / 7; }) == "2024-01-01");
+  CHECK(reading([](int i) { return 1 + i % 28; }) == "2000-01-24");
+  CHECK(reading([](int i) { return 10 + 3 * (i / 7); }) == "2000-01-24");
 }

@@ -142,6 +142,8 @@ class date_scanner {
     const bool is_time = has_full_day() && !is_joined;
     if (run.length == 4) return is_time ? set_time(middle, low, 0, 0) : add(run);
     if (run.length > 2) return false;
+    // A whole time follows the year in SAS's 31JAN24:15:30:00.
+    if (rest_.size() > 6 && rest_[0] == ':' && rest_[3] == ':' && rest_[6] == ':') return add(run);
     if (digit_follows(is_time ? ":.-h" : ":")) return take_time(run.value);
     const char half = take_half_of_day();
     return half == 0 && !is_time ? add(run) : set_time(run.value, 0, 0, half);

@@ -23,6 +23,7 @@ struct date_survey {
   const level* ambiguous = nullptr;  // the first that is two different dates
   char separator = 0;
   std::bitset<100> firsts{}, lasts{};  // the numbers at the ends of texts like 24-01-31
+  std::bitset<100> lone{}, months{};   // of texts like Jan 24
 
   explicit date_survey(const std::vector<level>& texts) {
     for (const level& text : texts) {
@@ -33,6 +34,10 @@ struct date_survey {
       for (std::size_t k = 0; k < days.size(); ++k) {
         days[k] = day_number(*parts, static_cast<date_order>(k));
         if (days[k]) readable[k] += text.count;
+      }
+      if (parts->month != 0 && parts->count == 1 && parts->numbers[0].length == 2) {
+        lone.set(static_cast<std::size_t>(parts->numbers[0].value));
+        months.set(static_cast<std::size_t>(parts->month));
       }
       if (has_short_ends(*parts)) {
         firsts.set(static_cast<std::size_t>(parts->numbers[0].value));
@@ -50,12 +55,14 @@ struct date_survey {
   [[nodiscard]] bool tied() const {
     return readable[0] == readable[1] && readable[0] == most_readable();
   }
-  /// The end that runs through a whole month, and has more values than the other, is the day.
+  /// Days run through a whole month. Years of two digits make a shorter run.
   [[nodiscard]] bool year_leads() const {
-    constexpr std::size_t shortest_month = 28;
+    constexpr std::size_t shortest_month = 28, fewest_months = 6;
     if (readable[2] > std::max(readable[0], readable[1])) return true;
-    return readable[2] == most_readable() && lasts.count() >= shortest_month &&
-           firsts.count() < lasts.count();
+    if (readable[2] < most_readable()) return false;
+    const bool is_one_run = (lone & ~(lone << 1)).count() == 1;
+    if (is_one_run && lone.count() < shortest_month && months.count() >= fewest_months) return true;
+    return lasts.count() >= shortest_month && firsts.count() < lasts.count();
   }
   /// The one that reads the most cells. In a tie, slashes are American, but not between semicolons.
   [[nodiscard]] date_order best_order(char of_file) const {
