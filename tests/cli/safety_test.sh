@@ -29,3 +29,18 @@ timeout --foreground --preserve-status -s INT -k 60 1 \
   "$program" train long.csv --method backprop --epochs 100000000 -o model.json --json >out.txt
 grep -q '"stop_reason":"cancelled"' out.txt || fail "Ctrl-C gave: $(head -c 300 out.txt)"
 prints 'Hidden units: +128' inspect model.json
+
+# So does SIGTERM.
+timeout --foreground --preserve-status -s TERM -k 60 1 \
+  "$program" train long.csv --method backprop --epochs 100000000 -o model.json --json >out.txt
+grep -q '"stop_reason":"cancelled"' out.txt || fail "SIGTERM gave: $(head -c 300 out.txt)"
+
+# A run that is stopped before it has learned anything leaves the old model, and says so.
+cp model.json before.json
+refuses 1 'stopped before it had learned' train long.csv --max-seconds 0.000001 -o model.json
+cmp model.json before.json || fail "a stopped run replaced the model"
+prints '"stop_reason":"time_limit"' train long.csv --max-seconds 0.000001 --from before.json --json
+
+# The budget covers the folds too.
+prints '"stop_reason"' train long.csv --from before.json --folds 50 --max-seconds 0.000001 --json
+if grep -q cross_validation out.txt; then fail "the folds ran past the budget"; fi

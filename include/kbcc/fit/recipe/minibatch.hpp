@@ -8,6 +8,7 @@
 
 #include <kbcc/fit/fold.hpp>
 #include <kbcc/network/layered.hpp>
+#include <kbcc/unit/smooth_relu.hpp>
 
 namespace kbcc::recipe {
 
