@@ -23,7 +23,8 @@ has 'Confusion, on the test rows' tested.html
 awk 'BEGIN { print "a,b,c,y"; for (i = 0; i < 600; i++) { a = i * 7 % 31 / 8; b = i * 5 % 23 / 8; print a "," b "," i % 3 "," sin(a) * b } }' >wave.csv
 prints '"recruits":\["' train wave.csv --report wave.html --folds 2 --json
 recruits=$(grep -Eo '"recruits":\[[^]]*' out.txt | tr ',' '\n' | wc -l)
-(($(grep -Ec '<title>[0-9]+: [a-z_]+</title>' wave.html) == recruits)) || fail "not $recruits marks"
+has "<title>$((recruits)): [a-z_]+</title>" wave.html
+lacks "<title>$((recruits + 1)): [a-z_]+</title>" wave.html
 has 'are not drawn' wave.html
 has 'Residuals' wave.html
 

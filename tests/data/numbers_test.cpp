@@ -159,7 +159,8 @@ TEST_CASE("slips do not set a number's scale, and no row is dropped") {
   CHECK(how.inputs[1].bounds->contains(8));
   const auto rows = kbcc::encode<double>(how, data);
   CHECK(rows.data.rows() == 5000);
-  CHECK(std::ranges::max(flat(rows.data.inputs)) < 17);
+  CHECK(std::ranges::max(flat(rows.data.inputs)) <
+        4 * (6 + 4.3));  // the limit that the manual gives
   CHECK(!infer_encoding(data, {.scale_inputs = false}).encoding.inputs[0].bounds);
 }
 

@@ -4,6 +4,7 @@
 
 #include <atomic>
 #include <cmath>
+#include <limits>
 #include <string>
 #include <thread>
 #include <vector>
@@ -131,6 +132,63 @@ TEST_CASE("the rows of one group stay in one fold") {
   CHECK(grouped.encoding().inputs.size() == 2);
 }
 
+TEST_CASE("a group of most rows is never held out") {
+  kbcc::table rows = table_of(support::draw(500, 2, 1, saddle));
+  std::vector<double> sites(500);
+  for (std::size_t r = 0; r < 50; ++r) sites[r] = static_cast<double>(1 + r % 10);
+  const kbcc::fit_options<> options{.targets = {rows.name(2)}, .groups = "site"};
+  kbcc::search<> run(rows.add_column("site", sites), options);
+  const std::size_t members = run.hold_out(6, 6).members.size();
+  CHECK(members == 5);
+  for (std::size_t f = 0; f < members; ++f) CHECK(run.training_rows(f).rows() > 450);
+}
+
+TEST_CASE("one slip in the target costs little, and is pointed out") {
+  const kbcc::table test = table_of(support::draw(3000, 3, 9, saddle));
+  const auto pointed_out = [](const kbcc::fitted<>& made) {
+    return std::ranges::count(made.summary().notes, kbcc::note_kind::lone_target,
+                              &kbcc::note::kind);
+  };
+  for (std::uint64_t seed = 1; seed <= 3; ++seed) {
+    support::sample rows = support::draw(1000, 3, seed, saddle);
+    const auto clean = kbcc::fit(table_of(rows), {.seed = seed});
+    CHECK(pointed_out(clean) == 0);
+    rows.y(17) *= 10;
+    const auto slipped = kbcc::fit(table_of(rows), {.seed = seed});
+    CHECK(pointed_out(slipped) == 1);
+    CHECK(kbcc::evaluate(slipped, test).rmse < 1.1 * kbcc::evaluate(clean, test).rmse);
+  }
+}
+
+TEST_CASE("pruning keeps a rare flag, and the recruits are those that are left") {
+  support::sample rows = support::draw(10'000, 6, 1, saddle);
+  for (std::size_t r = 0; r < 10'000; ++r)
+    for (std::size_t flag = 2; flag < 6; ++flag) {
+      rows.x(r, flag) = r % 500 == flag ? 1 : 0;
+      rows.y(r) += 50 * rows.x(r, flag);
+    }
+  const auto model = kbcc::fit(rows.x, rows.y, {.effort = kbcc::effort::quick});
+  const auto answers = model.predict(rows.x);
+  for (std::size_t flag = 2; flag < 6; ++flag)
+    CHECK(std::abs(answers(flag, 0) - rows.y(flag)) < 20);
+  std::size_t listed = 0, dense = 0;
+  for (const kbcc::recruit& each : model.summary().recruits) listed += each.outputs;
+  for (const kbcc::block<>& each : model.network().hidden_blocks())
+    dense += each.is_per_input() ? 0 : each.outputs();
+  CHECK(listed == dense);
+}
+
+TEST_CASE("exact learning skips blank targets among repeated rows") {
+  const double blank = std::numeric_limits<double>::quiet_NaN();
+  kbcc::table rows;
+  rows.add_column("x", std::vector<double>{0, 0, 1, 1, 2, 2})
+      .add_column("a", std::vector<double>{blank, 1.5, 3.5, 3.5, 2.5, blank})
+      .add_column("b", std::vector<double>{4.5, 4.5, blank, blank, 6.5, 6.5});
+  const auto model = kbcc::fit(rows, {.exact = true, .targets = {"a", "b"}});
+  CHECK(model.summary().reason == kbcc::stop_reason::solved);
+  CHECK(model.predict(rows)(0, 0) == doctest::Approx(1.5).epsilon(0.02));
+}
+
 TEST_CASE("a noisy factorial design is not memorised, nor are coin flips") {
   kbcc::dataset<> design = kbcc::parity(6, 1);
   kbcc::random_generator random(1);
@@ -170,6 +228,8 @@ TEST_CASE("a stopped run returns the best model at hand, or says that it has non
         {.exact = true, .cancel = &stop},
         {.method = kbcc::method::backprop, .epochs = 5, .cancel = &stop}})
     CHECK(kbcc::fit(rows, options).summary().stopped_untrained);
+  const kbcc::table sides = table_of(support::draw(100, 3, 3, blurred_side));
+  CHECK(kbcc::fit(sides, {.from = good, .cancel = &stop}).summary().stopped_untrained);
   CHECK_FALSE(kbcc::cross_validate(rows, 50, {.max_seconds = 1e-9}).complete);
 }
 

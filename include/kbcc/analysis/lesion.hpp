@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <functional>
 #include <numeric>
 #include <utility>
 #include <vector>
@@ -20,6 +21,8 @@ struct lesion_options {
   /// stands in for an offset, then counts as not functional.
   bool hold_mean = false;
   kbcc::execution execution{};
+  /// Once this returns true, the parts that have not been tried stay.
+  std::function<bool()> stop = [] { return false; };
 };
 
 /// Parts are given by their index in `hidden_parts`.
@@ -63,6 +66,7 @@ lesion_result<Real> lesion_test(const network<Real>& net, const dataset<Real>& d
   std::vector<double> damage;
   std::iota(left.begin(), left.end(), std::size_t{0});
   for (const std::size_t part : left) {
+    if (options.stop()) return {left, left, net};
     const training_error error = without({part});
     damage.push_back(error.squared_error);
     if (!acceptable(error)) needed.push_back(part);
@@ -72,6 +76,7 @@ lesion_result<Real> lesion_test(const network<Real>& net, const dataset<Real>& d
   detail::sort_indices(left, [&](std::size_t a, std::size_t b) { return damage[a] < damage[b]; });
   std::vector<std::size_t> gone;
   const auto can_go = [&](std::size_t part) {
+    if (options.stop()) return false;
     gone.push_back(part);
     if (acceptable(without(gone))) return true;
     gone.pop_back();

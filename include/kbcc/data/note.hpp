@@ -55,6 +55,7 @@ enum class note_kind {
   blank_targets,
   ticked_target,
   far_target,
+  lone_target,
   new_outputs,
   kept_classes,
 
@@ -210,6 +211,10 @@ inline std::string option_and_flag(const char* name) {
       return concat("The target, ", column, ", holds only ", example,
                     " and missing cells, so there is nothing to learn. If a blank means no, write "
                     "that in the cells.");
+    case lone_target:
+      return concat("The target on ", place,
+                    " is much farther from its prediction than any other, so its pull on the model "
+                    "was limited. Check it for a slip.");
     case far_target:
       return concat("Found ", counted("value"), " of the target, ", column,
                     ", far from the others, which run from ", other, " (",

@@ -44,18 +44,19 @@ struct distinct_rows {
     std::vector<std::size_t> kept;
     std::vector<Real> targets;
     for (std::size_t first = 0, end = 0; first < order.size(); first = end) {
-      std::vector<double> mean(width);
+      std::vector<double> mean(width, no_target<Real>), totals(width);
       std::map<Real, double> votes;
-      double total = 0;
       std::optional<std::size_t> dissenter;
       for (; end < order.size() && !before(order[first], order[end]); ++end) {
         const double weight = all.weights.empty() ? 1 : all.weights[order[end]];
-        total += weight;
         if (classes) votes[all.targets(order[end], 0)] += weight;
         for (std::size_t o = 0; o < width; ++o) {
           const double target = all.targets(order[end], o);
-          mean[o] += (target - mean[o]) * weight / total;
-          if (std::abs(target - all.targets(order[first], o)) > tolerance) dissenter = order[end];
+          if (target == no_target<Real>) continue;
+          if (totals[o] == 0) mean[o] = target;
+          if (!dissenter && std::abs(target - mean[o]) > tolerance) dissenter = order[end];
+          totals[o] += weight;
+          mean[o] += (target - mean[o]) * weight / totals[o];
         }
       }
       if (dissenter && contradicted++ == 0) example = {order[first], *dissenter};

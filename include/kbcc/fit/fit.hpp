@@ -38,7 +38,9 @@ void prune(search<Real>& run, outcome<Real>& result) {
   const std::size_t before = net.hidden_units();
   dataset<Real> rows = run.task.data;
   rows.inputs = inputs_for(run.task, result.learned, rows);
-  net = lesion_test(net, rows, {result.goal, true, run.where()}).network;
+  const auto stop = [&run] { return run.interruption().has_value(); };
+  if (!stop()) net = lesion_test(net, rows, {result.goal, true, run.where(), stop}).network;
+  result.reason = run.interruption().value_or(result.reason);
   run.summary.notes.push_back(remark(
       concat("The lesion test left ", net.hidden_units(), " of the ", before, " hidden units.")));
 }
@@ -57,7 +59,7 @@ void report_pooled_sources(search<Real>& run, const network<Real>& net) {
 
 template <real Real>
 fitted<Real> finish_fit(search<Real>& run, outcome<Real> result) {
-  if (run.interruption() && !run.summary.held_out_error && !run.options.from) {
+  if (run.interruption() && !run.summary.held_out_error && !run.task.starts_trained) {
     const auto error = [&](const member<Real>& each) {
       return error_of(run.task, each, {}, run.where()).squared_error;
     };

@@ -67,7 +67,7 @@ outcome<Real> chosen(search<Real>& run, const trial<Real>& best, member<Real> le
         "No signal was found: held-out rows were not predicted clearly better than by their mean. "
         "If the table is free of noise, ask for exact learning."));
   }
-  run.summary.stopped_untrained = weak && run.interruption() && !run.options.from &&
+  run.summary.stopped_untrained = weak && run.interruption() && !run.task.starts_trained &&
                                   std::ranges::none_of(learned.recruits, &recruit::is_source);
   fold<Real> all = run.whole();
   for (const recruit& each : learned.recruits) all.announce(learned.network, each);

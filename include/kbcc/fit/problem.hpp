@@ -23,6 +23,7 @@ struct problem {
   encoding how;
   network<Real> start;  // the caller's model, or else the inputs wired to the outputs by 0s
   loss_function<Real> loss;
+  bool starts_trained = false;  // `start` is the caller's model, and has these very outputs
   dataset<Real> data{};
   std::vector<std::size_t> table_rows{};  // the table's row for each of the data's
   std::optional<dataset<Real>> validation{};

@@ -1,13 +1,18 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <numeric>
 #include <span>
+#include <string>
 #include <vector>
 
 #include <kbcc/detail/order.hpp>
+#include <kbcc/fit/member.hpp>
+#include <kbcc/fit/problem.hpp>
 #include <kbcc/network/removal.hpp>
+#include <kbcc/random.hpp>
 
 namespace kbcc {
 
@@ -18,6 +23,28 @@ double mean_square_gap(const xt::xtensor<Real, 2>& one, const xt::xtensor<Real, 
   for (std::size_t i = 0; i < one.size(); ++i)
     sum += (one.data()[i] - other.data()[i]) * (one.data()[i] - other.data()[i]);
   return sum / static_cast<double>(one.shape(0));
+}
+
+/// Random rows, and for each input the row where it is most extreme if the others miss that by far.
+/// A rare flag or category would otherwise look constant.
+template <real Real>
+dataset<Real> sample_with_rare_rows(const problem<Real>& task, std::size_t count) {
+  const dataset<Real>& data = task.data;
+  if (data.rows() <= count) return data;
+  const std::vector<std::size_t> all = random_generator(count).permutation(data.rows());
+  const auto farthest = [&](std::span<const std::size_t> among) {
+    std::vector<std::pair<double, std::size_t>> found(task.means.size());
+    for (const std::size_t r : among)
+      for (std::size_t i = 0; i < found.size(); ++i)
+        if (const double gap = std::abs(data.inputs(r, i) - task.means[i]); gap > found[i].first)
+          found[i] = {gap, r};
+    return found;
+  };
+  std::vector<std::size_t> taken(all.begin(), all.begin() + static_cast<std::ptrdiff_t>(count));
+  const auto sampled = farthest(taken), extreme = farthest(all);
+  for (std::size_t i = 0; i < extreme.size(); ++i)
+    if (extreme[i].first > 2 * sampled[i].first) taken.push_back(extreme[i].second);
+  return take_rows(data, taken);
 }
 
 /// Removes as many of the hidden units that pass on the least as leaves the `mean_square_gap` on
@@ -64,6 +91,16 @@ network<Real> without_weak_units(const network<Real>& net, const xt::xtensor<Rea
     if (bearable) smallest = std::move(smaller);
   }
   return smallest;
+}
+
+/// Lists the blocks that pruning has left of a member's recruits.
+template <real Real>
+void list_recruits_again(member<Real>& pruned, std::size_t known_blocks) {
+  if (std::erase_if(pruned.recruits, [](const recruit& each) { return !each.is_source; }) == 0)
+    return;
+  for (const block<Real>& each : pruned.network.hidden_blocks().subspan(known_blocks))
+    if (!each.is_per_input() && each.function()->kind() != function_kind::source)
+      pruned.recruits.push_back({std::string(each.function()->name()), false, each.outputs()});
 }
 
 }  // namespace kbcc

@@ -44,6 +44,11 @@ class search {
 
   [[nodiscard]] const execution& where() const { return where_; }
   [[nodiscard]] std::optional<stop_reason> interruption() const { return monitor_.interruption(); }
+  /// Whether `max_seconds` leaves as much time as has been spent.
+  [[nodiscard]] bool has_time_to_repeat() const {
+    return !interruption() &&
+           (!options.max_seconds || 2 * monitor_.clock.seconds() < *options.max_seconds);
+  }
   /// Until the next call, only this share of `max_seconds` may have been spent.
   void allow_time(double share) { monitor_.time_share = share; }
   [[nodiscard]] dataset_view<Real> rows() const { return lent_if_large(task.data); }
@@ -53,13 +58,16 @@ class search {
   /// Returns the trial of the network that learning starts from.
   trial<Real> hold_out(std::size_t parts, std::size_t members) {
     folds_.clear();
+    held_out_.clear();
     std::vector<std::size_t> part_of;
     if (!task.validation) {
       part_of = detail::assign_folds(detail::strata(rows()), task.groups, parts, random_.next());
       members = std::min(members, std::ranges::max(part_of) + 1);
     }
-    for (std::size_t f = 0; f < members; ++f) {
+    for (std::size_t f = 0; f < members || folds_.empty(); ++f) {
       auto [training, held] = detail::split_fold(part_of, f);
+      if (held.size() > training.size()) continue;  // a large group would leave too little to learn
+      for (const std::size_t row : held) held_out_.emplace_back(folds_.size(), row);
       const dataset_view<Real> unseen =
           task.validation ? lent_if_large(*task.validation) : rows().select(std::move(held));
       folds_.push_back({task.validation ? rows() : rows().select(std::move(training)), unseen,
@@ -73,7 +81,7 @@ class search {
     };
     score(baseline_);
     if (!options.from) return baseline_;
-    trial<Real> start{.members = std::vector(members, member<Real>{task.start}),
+    trial<Real> start{.members = std::vector(folds_.size(), member<Real>{task.start}),
                       .on_all_rows = [this] { return member<Real>{task.start}; }};
     score(start);
     return start;
@@ -87,6 +95,11 @@ class search {
 
   [[nodiscard]] const dataset_view<Real>& held_out_rows(std::size_t f) const {
     return folds_.at(f).unseen;
+  }
+
+  /// The fold and the row of one of a trial's `row_errors`, unless those are validation rows.
+  [[nodiscard]] std::pair<std::size_t, std::size_t> held_out_at(std::size_t index) const {
+    return held_out_.at(index);
   }
 
   /// Takes each member of a trial through a recipe's stages, and returns the best of those.
@@ -139,13 +152,12 @@ class search {
     if (task.validation || interruption()) return best.members.front();
     const std::size_t first = monitor_.phases.size();
     member<Real> retrained = best.on_all_rows();
-    if (interruption()) return best.members.front();
     // A new start can be an unlucky one, which shows even on the rows that it has seen.
     const auto loss = [this](const member<Real>& each) {
       return error_of(task, each, {}, where_).loss;
     };
     const member<Real>& least = *std::ranges::min_element(best.members, {}, loss);
-    if (loss(retrained) > unlucky_ratio * loss(least)) return least;
+    if (loss(retrained) > (interruption() ? 1 : unlucky_ratio) * loss(least)) return least;
     summary.path = {phases_from(first), first};
     return retrained;
   }
@@ -259,6 +271,7 @@ class search {
   execution alone_ = execution{.set = where_.set}.started();
   random_generator random_;
   std::vector<split> folds_;
+  std::vector<std::pair<std::size_t, std::size_t>> held_out_;
   trial<Real> baseline_;
 };
 

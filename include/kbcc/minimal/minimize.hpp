@@ -25,7 +25,7 @@ goal goal_to_keep(const problem<Real>& task) {
 }
 
 template <real Real>
-std::string verdict(const shrinkage<Real>& found, bool picked) {
+std::string verdict(const shrinkage<Real>& found, bool tried_all) {
   const path_point<Real>& original = found.path.front();
   const path_point<Real>& chosen = found.path[found.chosen];
   const std::string before = count_of(original.hidden_units(), "hidden unit");
@@ -35,7 +35,7 @@ std::string verdict(const shrinkage<Real>& found, bool picked) {
                   chosen.keeps_goal ? "." : "; that size does not keep the goal.");
   if (!found.error_limit && !chosen.keeps_goal)
     return concat("No network of ", before, " solved every row, so nothing was removed.");
-  return concat(picked ? "Nothing was removed" : "Nothing could go", ": the network of ", before,
+  return concat(tried_all ? "Nothing could go" : "Nothing was removed", ": the network of ", before,
                 " is returned unchanged.");
 }
 
@@ -48,7 +48,7 @@ minimized<Real> minimize(const table& rows, const minimize_options<Real>& option
   const fit_options<Real> training = options.for_training();
   search<Real> run(rows, training);
   const encoding& how = run.task.how;
-  if (options.from && !detail::same_outputs(how, options.from->encoding()))
+  if (options.from && !run.task.starts_trained)
     detail::fail("the model to shrink does not predict this table's targets, or all its classes");
   if (!run.task.lookups.empty()) {
     // Shrinking leaves the vectors of categories as they are, so they are learned first.
@@ -82,7 +82,7 @@ minimized<Real> minimize(const table& rows, const minimize_options<Real>& option
   if (options.from && found.path.front().model.network() != options.from->network())
     summary.notes.push_back(
         remark("The model did not solve every row, so it was first trained on."));
-  summary.notes.push_back(remark(detail::verdict(found, options.size.has_value())));
+  summary.notes.push_back(remark(detail::verdict(found, !options.size && !run.interruption())));
   summary.held_out_error = chosen.model.held_out_error();
   summary.stopped_untrained = run.interruption() && !options.from &&
                               (found.error_limit ? chosen.error >= 1 : !chosen.keeps_goal);

@@ -60,7 +60,7 @@ bool has_room_for_distinct_rows(const problem<Real>& task) {
 /// ones too, and held-out rows must do the same.
 template <real Real>
 std::vector<std::size_t> copied_rows(const problem<Real>& task) {
-  constexpr double rarely = 0.1;  // of how often two random rows' targets differ
+  constexpr double rarely = 0.5;  // of how often two random rows' targets differ
   const dataset<Real>& data = task.data;
   std::vector<std::size_t> first = first_equal_rows(data);
   const std::vector<std::size_t> others = random_generator(1).permutation(data.rows());

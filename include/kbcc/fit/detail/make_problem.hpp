@@ -118,11 +118,13 @@ problem<Real> make_problem(const table& rows, const fit_options<Real>& options) 
                                      : direct_network<Real>(how, options.paper);
   const bool likelihood = how.task() == task::classify && !options.paper &&
                           start.output_block().function().gives_probabilities();
+  const bool trained = options.from && same_outputs(how, options.from->encoding());
   problem<Real> made{.source = rows,
                      .how = std::move(how),
                      .start = std::move(start),
                      .loss = options.loss.value_or(likelihood ? loss::any(loss::cross_entropy{})
                                                               : loss::squared_error{}),
+                     .starts_trained = trained,
                      .lookups = std::move(tables),
                      .notes = std::move(notes)};
   const matched_table matched(made.how, rows, true);

@@ -14,14 +14,16 @@ namespace kbcc::detail {
 
 /// Gives each wide column vectors that hold a category's index, for `take_indices` to find in the
 /// encoded rows, and returns tables of 0s to learn in their place. Only back-propagation learns
-/// them, and only for a new model; a table too short for that to repay keeps its 0/1 inputs.
+/// them, and only for a new model with hidden units; a table too short for that to repay keeps its
+/// 0/1 inputs.
 template <real Real>
 std::vector<category_vectors<Real>> mark_wide_columns(encoding& how, std::size_t rows,
                                                       const fit_options<Real>& options) {
   constexpr std::size_t short_table = 500, width = 4;
   std::vector<category_vectors<Real>> tables;
   if (options.paper || options.exact || options.from || !options.sources.empty() ||
-      !options.pool.empty() || rows <= short_table)
+      !options.pool.empty() || options.max_units == 0U || options.max_recruits == 0U ||
+      rows <= short_table)
     return tables;
   std::size_t end = 0;
   for (input_column& column : how.inputs) {

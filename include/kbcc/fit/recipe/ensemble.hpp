@@ -22,6 +22,7 @@ struct ensemble {
   /// the average must gain over one member to be worth its size.
   double pruning = 0.002, least_gain = 0.002;
   std::size_t sample_rows = 512;  // on which both are measured
+  double most_harm = 0.02;        // pruning is undone if held-out rows lose more than this share
 
   template <real Real>
   trial<Real> hold_out(search<Real>& run) const {
@@ -36,7 +37,7 @@ struct ensemble {
   /// The squared error of the average is below the mean of the members' by their scatter about it.
   template <real Real>
   [[nodiscard]] double gain(const search<Real>& run, const trial<Real>& tried) const {
-    const dataset<Real> rows = sample(run);
+    const dataset<Real> rows = detail::sample_rows(run.rows(), sample_rows);
     std::vector<xt::xtensor<Real, 2>> all;
     for (const member<Real>& each : tried.members) all.push_back(answers(run, each, rows));
     double sum = 0;
@@ -75,19 +76,26 @@ struct ensemble {
   template <real Real>
   member<Real> combine(search<Real>& run, const trial<Real>& best, std::size_t known_blocks,
                        const blend<Real>& extra = {}) const {
-    const dataset<Real> rows = sample(run);
+    const dataset<Real> rows = sample_with_rare_rows(run.task, sample_rows);
     const double allowed = run.options.loss ? 0 : pruning * best.error;
     const auto prune = [&](member<Real>& each) {
       each.network =
           without_weak_units(each.network, inputs_for(run.task, each, rows), allowed, known_blocks);
+      list_recruits_again(each, known_blocks);
     };
     const double gained = gain(run, best);
     if (known_blocks == 0 && gained > least_gain * best.error) {
-      std::vector<member<Real>> all = best.members;
+      trial<Real> pruned = best;
+      std::vector<member<Real>>& all = pruned.members;
       run.for_each_fold([&](std::size_t f) {
         all[f].network = behind_copies(all[f].network);
         prune(all[f]);
       });
+      run.score(pruned);
+      if (pruned.error > (1 + most_harm) * best.error) {
+        all = best.members;
+        for (member<Real>& each : all) each.network = behind_copies(each.network);
+      }
       const double share = run.interruption() ? 0 : extra.share;
       std::vector<double> shares(all.size(), (1 - share) / static_cast<double>(all.size()));
       if (share > 0) {
@@ -119,11 +127,6 @@ struct ensemble {
   static xt::xtensor<Real, 2> answers(const search<Real>& run, const member<Real>& each,
                                       const dataset<Real>& rows) {
     return each.network.predict(inputs_for(run.task, each, rows));
-  }
-
-  template <real Real>
-  [[nodiscard]] dataset<Real> sample(const search<Real>& run) const {
-    return detail::sample_rows(run.rows(), sample_rows);
   }
 };
 

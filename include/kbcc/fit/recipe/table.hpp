@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <vector>
 
+#include <kbcc/fit/lone_targets.hpp>
 #include <kbcc/fit/recipe/ensemble.hpp>
 #include <kbcc/fit/recipe/gated.hpp>
 #include <kbcc/fit/recipe/linear.hpp>
@@ -32,6 +33,7 @@ struct table {
   double units_share = 0.7, units_margin = 0.5, pool_margin = 0.25;
   double negligible = 1e-8;  // of the mean's error, which leaves nothing for hidden units
   structure_test structure{};
+  lone_targets slips{};
 
   static table of(effort level) {
     table chosen;
@@ -45,6 +47,9 @@ struct table {
     } else if (level == effort::best) {
       chosen.folds.members = chosen.folds.parts = 12;
       chosen.networks.shape.widths = {80, 96};
+      chosen.networks.shape.own_units = 6;
+      chosen.networks.shape.step_slope = 16;
+      chosen.networks.shape.wave_frequency = 3;
       chosen.networks.steps = 4000;
       chosen.networks.most_rows_seen *= 3;
       chosen.networks.fewest_epochs *= 2;
@@ -109,7 +114,10 @@ struct table {
   template <real Real>
   outcome<Real> learn(search<Real>& run) const {
     if (exact::is_called_for(run)) return exact{}.learn(run);
-    return conclude(run, choose(run, folds.hold_out(run)));
+    choice<Real> found = choose(run, folds.hold_out(run));
+    if (run.has_time_to_repeat() && slips.limit(run, found.best))
+      found = choose(run, folds.hold_out(run));
+    return conclude(run, found);
   }
 
   /// As `finish`, unless held-out rows could tell nothing.

@@ -39,7 +39,9 @@ class learning_curve {
     };
     for (const observation& each : stages_[stage]) {
       if (each.when.event == event_kind::recruit) {
-        marks.push_back({at(each.when), concat(marks.size() + 1, ": ", each.subject)});
+        // An average's recruits all come at its end, and share the mark of the last.
+        if (!marks.empty() && marks.back().x == at(each.when)) marks.pop_back();
+        marks.push_back({at(each.when), concat(++recruits, ": ", each.subject)});
       } else if (each.measure == "loss") {
         if (each.when.phase == phase_kind::input) {
           rests = true;
@@ -59,7 +61,7 @@ class learning_curve {
     epochs = static_cast<std::size_t>(at(stages_[stage].back().when));
   }
 
-  std::size_t epochs = 0;
+  std::size_t epochs = 0, recruits = 0;
   bool rests = false;  // whether there is an input phase
   std::vector<plot::mark> marks;
   std::vector<plot::series> probes;
