@@ -175,6 +175,14 @@ std::optional<kbcc::table> read_other_rows(const train_call& call, kbcc::fit_opt
   return read(call.test);
 }
 
+/// Rows of weight 0 are no part of the training rows' score.
+kbcc::evaluation training_score(const kbcc::model<>& model, const kbcc::table& rows,
+                                const std::string& weight_column) {
+  const auto kept = kbcc::detail::weighted_rows(rows, {.weight_column = weight_column});
+  if (kept.size() == rows.rows()) return kbcc::evaluate(model, rows);
+  return kbcc::evaluate(model, rows.select(kept));
+}
+
 }  // namespace
 
 void train(const train_call& call) {
@@ -201,7 +209,7 @@ void train(const train_call& call) {
         "training was stopped before it had learned anything, so nothing was written");
   if (!call.output.empty()) save_model(model, call.output);
 
-  training_outcome outcome{model, score_sheet(kbcc::evaluate(model, rows))};
+  training_outcome outcome{model, score_sheet(training_score(model, rows, options.weight_column))};
   options.observer = screen->observer();  // cross-validation is no part of the record
   options.max_seconds = budget.left(1);
   if (call.folds)

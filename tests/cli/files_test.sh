@@ -59,7 +59,7 @@ prints '"test":\{"accuracy":1.0' train rows.svm --test few.svm --validation few.
 
 # ARFF's nominal attributes are categories, and its weights count.
 table 90 '@relation r\n@attribute k {1,2,3}\n@attribute y real\n@data' 'k = n(3) + 1; print k, (i % 2 ? k % 2 + u() / 100 : 50), "{" i % 2 "}"' >nominal.arff
-kbcc train nominal.arff -o nominal.json >/dev/null
+prints '"train":\{[^}]*"r2":0\.99' train nominal.arff -o nominal.json --json
 prints 'k +category \{1, 2, 3\}' inspect nominal.json
 answers 90 nominal.json nominal.arff
 answered 'high < 1.5'

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstddef>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include <kbcc/fit/averaged_run.hpp>
@@ -18,8 +19,9 @@ struct gated {
   static constexpr double usual_rows = 2000;  // sizes and lengths are given for so many rows
 
   gated_shape shape{};
-  double width_exponent = 0.25;  // the dense blocks grow as the rows to this power,
-  double most_widening = 1.5;    // up to this factor
+  std::optional<gated_shape> second_shape{};  // if there is one, every second member has it
+  double width_exponent = 0.25;               // the dense blocks grow as the rows to this power,
+  double most_widening = 1.5;                 // up to this factor
   double steps = 2200, steps_exponent = 0.3, fewest_steps = 300;
   double batch = 80, batch_exponent = 0.3;
   /// The steps take in at most so many rows, unless that would be fewer than `fewest_epochs`. So
@@ -69,8 +71,9 @@ struct gated {
     // The size follows all the rows, so that training again on those gives the same size.
     const double size = static_cast<double>(part.task.data.rows()) / usual_rows;
     const std::size_t known = learned.network.hidden_blocks().size();
-    gated_network<Real> made(
-        part, learned, shape.widened(std::min(most_widening, std::pow(size, width_exponent))));
+    const gated_shape& own = part.index % 2 == 1 && second_shape ? *second_shape : shape;
+    gated_network<Real> made(part, learned,
+                             own.widened(std::min(most_widening, std::pow(size, width_exponent))));
 
     const std::size_t rows = part.rows.rows();
     auto settings = part.backprop_settings();

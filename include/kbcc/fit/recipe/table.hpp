@@ -46,10 +46,8 @@ struct table {
       chosen.noise_free = 0;
     } else if (level == effort::best) {
       chosen.folds.members = chosen.folds.parts = 12;
-      chosen.networks.shape.widths = {80, 96};
-      chosen.networks.shape.own_units = 6;
-      chosen.networks.shape.step_slope = 16;
-      chosen.networks.shape.wave_frequency = 3;
+      chosen.networks.second_shape = {
+          .own_units = 6, .step_slope = 20, .wave_frequency = 4, .widths = {80, 96}};
       chosen.networks.steps = 4000;
       chosen.networks.most_rows_seen *= 3;
       chosen.networks.fewest_epochs *= 2;
