@@ -160,6 +160,13 @@ TEST_CASE("one slip in the target costs little, and is pointed out") {
   }
 }
 
+TEST_CASE("one large claim still counts in the mean answer") {
+  support::sample rows = support::draw(1000, 3, 1, saddle);
+  rows.y(17) = 1e5;
+  const auto answers = kbcc::fit(rows.x, rows.y).predict(rows.x);
+  CHECK(xt::mean(answers)() == doctest::Approx(xt::mean(rows.y)()).epsilon(0.05));
+}
+
 TEST_CASE("pruning keeps a rare flag, and the recruits are those that are left") {
   support::sample rows = support::draw(10'000, 6, 1, saddle);
   for (std::size_t r = 0; r < 10'000; ++r)
@@ -238,7 +245,9 @@ TEST_CASE("an observer hears of the model's recruits alone, and probes take the 
                         unseen = support::draw(300, 3, 2, saddle);
   kbcc::history<> record(
       {.probes = {{"unseen", kbcc::make_dataset(unseen.x, unseen.y)}}, .every = 0});
-  const auto model = kbcc::fit(rows.x, rows.y, {.observer = record.observer()});
+  kbcc::fit_options<> options;
+  options.observer = record.observer();
+  const auto model = kbcc::fit(rows.x, rows.y, options);
   std::size_t heard = 0;
   double least = 1e9;
   for (const kbcc::observation& each : record.observations()) {

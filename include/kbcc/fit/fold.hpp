@@ -121,10 +121,11 @@ struct stage_rule {
   /// favoured.
   double gain = 0;
   double standard_errors = 0;  // and, if this is not 0, by so many of those
-  /// Training ends after so many stages in a row whose error is above the best by the share `rise`,
-  /// and by the share `wobble` of the mean's error. A tiny error wobbles while the rate is high.
+  /// Training ends after so many stages in a row whose error is above the best by the share `rise`.
+  /// It goes on if the best is under the share `precise` of the mean's error: there is then little
+  /// noise to overfit, and the error wobbles while the rate is high.
   std::size_t patience = static_cast<std::size_t>(-1);
-  double rise = -1, wobble = 0;
+  double rise = -1, precise = 0;
 };
 
 }  // namespace kbcc

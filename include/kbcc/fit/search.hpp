@@ -224,7 +224,7 @@ class search {
         };
         least = stages == 1 ? now.error : std::min(least, now.error);
         idle = 0;
-      } else if (now.error > (1 + rule.rise) * least + rule.wobble * baseline_.error &&
+      } else if (now.error > (1 + rule.rise) * least && least >= rule.precise * baseline_.error &&
                  ++idle >= rule.patience) {
         return best;
       }

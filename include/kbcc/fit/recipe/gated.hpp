@@ -41,7 +41,7 @@ struct gated {
   /// The shares of the steps after which held-out rows judge. Small noisy tables peak early.
   std::vector<double> checkpoints{0.02, 0.04, 0.07, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.65, 0.8, 1};
   /// An average of members gains from longer training than each member does.
-  stage_rule stopping{.gain = -0.03, .patience = 2, .rise = 0.04, .wobble = 0.004};
+  stage_rule stopping{.gain = -0.03, .patience = 2, .rise = 0.05, .precise = 0.1};
 
   template <real Real>
   learner<Real> start(fold<Real>& part) const {
