@@ -4,7 +4,6 @@
 
 #include <atomic>
 #include <cmath>
-#include <limits>
 #include <string>
 #include <thread>
 #include <vector>
@@ -186,11 +185,8 @@ TEST_CASE("pruning keeps a rare flag, and the recruits are those that are left")
 }
 
 TEST_CASE("exact learning skips blank targets among repeated rows") {
-  const double blank = std::numeric_limits<double>::quiet_NaN();
-  kbcc::table rows;
-  rows.add_column("x", std::vector<double>{0, 0, 1, 1, 2, 2})
-      .add_column("a", std::vector<double>{blank, 1.5, 3.5, 3.5, 2.5, blank})
-      .add_column("b", std::vector<double>{4.5, 4.5, blank, blank, 6.5, 6.5});
+  const kbcc::table rows =
+      kbcc::parse_table("x,a,b\n0,,4.5\n0,1.5,4.5\n1,3.5,\n1,3.5,\n2,2.5,6.5\n2,,6.5\n");
   const auto model = kbcc::fit(rows, {.exact = true, .targets = {"a", "b"}});
   CHECK(model.summary().reason == kbcc::stop_reason::solved);
   CHECK(model.predict(rows)(0, 0) == doctest::Approx(1.5).epsilon(0.02));

@@ -151,6 +151,19 @@ TEST_CASE("the order of the rows does not decide how far a model that has seen t
   }
 }
 
+TEST_CASE("shrinking the default model does not teach it the noise in its rows") {
+  const support::teacher blurred = [](auto x, auto& random) {
+    return x[0] * x[1] + 0.5 * random.normal() > 0;
+  };
+  const support::sample rows = support::draw(600, 12, 1, blurred),
+                        fresh = support::draw(4000, 12, 2, blurred);
+  const kbcc::table test = kbcc::make_table(fresh.x, fresh.y);
+  const kbcc::model<> large = kbcc::fit(rows.x, rows.y, {});
+  const auto small = kbcc::minimize(rows.x, rows.y, {.from = large});
+  CHECK(small.weight_count() < large.weight_count() / 2);
+  CHECK(kbcc::evaluate(small, test).log_loss < 1.05 * kbcc::evaluate(large, test).log_loss);
+}
+
 TEST_CASE("a source is kept whole or dropped whole") {
   const auto useful = kbcc::source(
       "useful",

@@ -44,7 +44,7 @@ struct distinct_rows {
     std::vector<std::size_t> kept;
     std::vector<Real> targets;
     for (std::size_t first = 0, end = 0; first < order.size(); first = end) {
-      std::vector<double> mean(width, no_target<Real>), totals(width);
+      std::vector<double> mean(width, no_target<Real>), totals(width), firsts(width);
       std::map<Real, double> votes;
       std::optional<std::size_t> dissenter;
       for (; end < order.size() && !before(order[first], order[end]); ++end) {
@@ -53,8 +53,8 @@ struct distinct_rows {
         for (std::size_t o = 0; o < width; ++o) {
           const double target = all.targets(order[end], o);
           if (target == no_target<Real>) continue;
-          if (totals[o] == 0) mean[o] = target;
-          if (!dissenter && std::abs(target - mean[o]) > tolerance) dissenter = order[end];
+          if (totals[o] == 0) mean[o] = firsts[o] = target;
+          if (std::abs(target - firsts[o]) > tolerance) dissenter = order[end];
           totals[o] += weight;
           mean[o] += (target - mean[o]) * weight / totals[o];
         }

@@ -18,6 +18,9 @@ struct distillation {
   double reach = 0.3;   // toward another row; farther, real rows are too rare to matter
   std::size_t per_row = 12, most_rows = 50'000;
   std::size_t most_cells = 4'000'000;  // among very many inputs, no number of rows would do
+  /// Whether the teacher has learned these rows, under a guard against their noise that its pupil
+  /// lacks. It then answers the real rows too, and made-up ones get from none to all of `noise`.
+  bool teacher_knows_rows = false;
 
   /// The real rows, and then those.
   template <real Real>
@@ -35,9 +38,11 @@ struct distillation {
     for (std::size_t r = count; r < all.rows(); ++r) {
       const std::span<const Real> other = rows.inputs(random.below(count));
       const double share = reach * random.uniform();
+      const double range =
+          std::numbers::sqrt3 * noise * (teacher_knows_rows ? random.uniform() : 1);
       for (std::size_t c = 0; c < other.size(); ++c)
-        all.inputs(r, c) += static_cast<Real>(share * (other[c] - all.inputs(r, c)) +
-                                              random.within(std::numbers::sqrt3 * noise));
+        all.inputs(r, c) +=
+            static_cast<Real>(share * (other[c] - all.inputs(r, c)) + random.within(range));
     }
     all.classes = 0;
     all.targets = teacher.predict(all.inputs, set);
@@ -46,7 +51,7 @@ struct distillation {
       if (unit.gives_probabilities())
         answer = std::clamp(answer, static_cast<Real>(unit.range().low),
                             static_cast<Real>(unit.range().high));
-    for (std::size_t r = 0; r < count; ++r)
+    for (std::size_t r = 0; r < count && !teacher_knows_rows; ++r)
       for (std::size_t o = 0; o < outputs; ++o) all.targets(r, o) = rows.target(r, o);
     return all;
   }

@@ -102,7 +102,9 @@ struct shrink {
                    "validation rows would measure them."));
       }
       if (run.task.classifies() || options.from) {
-        const distillation& rule = run.task.classifies() ? way.of_classes : way.of_numbers;
+        distillation rule = run.task.classifies() ? way.of_classes : way.of_numbers;
+        rule.teacher_knows_rows =
+            optimism > 0 || (run.task.validation && options.from && options.from->held_out_error());
         fold<Real> all = run.whole();
         for (std::size_t f = 0; f < top.members.size(); ++f)
           distilled.push_back(rule.rows_from(run.training_rows(f), top.members[f].network,
@@ -137,12 +139,9 @@ struct shrink {
       return far ? way.length_far_beyond : 1;
     }
 
-    /// A smaller network inherits what the model has memorised. The first rise d of its error on
-    /// those rows only gives that up, and a large rise counts in full: d^2 / (d + optimism).
+    /// A smaller network inherits what the model has memorised, so it is flattered as much.
     [[nodiscard]] double on_new_rows(double error) const {
-      if (optimism == 0) return error;
-      const double rise = std::max(0.0, error - seen_error);
-      return seen_error + optimism + rise * rise / (rise + optimism);
+      return std::max(error, seen_error) + optimism;
     }
 
     /// Adds the trial of a size, made from a larger one.
