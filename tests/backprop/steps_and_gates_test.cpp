@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include <kbcc/fit/trainers.hpp>
+#include <kbcc/loss/cross_entropy.hpp>
 #include <kbcc/unit/all.hpp>
 
 #include "support/errors.hpp"

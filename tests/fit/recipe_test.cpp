@@ -90,6 +90,7 @@ TEST_CASE("an average answers the mean of its members, each with its own vectors
   const kbcc::fit_options<> options;
   kbcc::table rows = drawn(600, 3, 1, stairs);
   std::vector<std::string> shops;
+  shops.reserve(600);
   for (std::size_t r = 0; r < 600; ++r) shops.push_back("s" + std::to_string(r % 50));
   kbcc::table wide;
   wide.add_column("shop", shops).add_cells(rows.cells(0)).add_cells(rows.cells(3));

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include <kbcc/analysis/history.hpp>
+#include <kbcc/io/read_table.hpp>
 #include <kbcc/kbcc.hpp>
 
 #include "support/errors.hpp"

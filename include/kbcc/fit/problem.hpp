@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <optional>
 #include <string>
@@ -43,7 +44,8 @@ struct problem {
   /// The value below which about this share of the rows lie, for one of `numbers`.
   [[nodiscard]] double quantile(std::size_t number, double share) const {
     const std::vector<Real>& sample = samples[number];
-    return sample[static_cast<std::size_t>(share * static_cast<double>(sample.size() - 1) + 0.5)];
+    return sample[static_cast<std::size_t>(
+        std::lround(share * static_cast<double>(sample.size() - 1)))];
   }
   /// For messages: "line 7".
   [[nodiscard]] std::string place(std::size_t row) const {

@@ -35,7 +35,7 @@ class loss_function {
     requires(!std::same_as<Loss, loss_function> && loss_policy<Loss>)
   loss_function(const Loss& loss) {
     detail::validate_policy(loss);
-    detail::visit_policy(loss, [this](const auto& chosen) { hold(chosen); });
+    detail::visit_policy(loss, [this](const auto& chosen) { this->hold(chosen); });
   }
 
   /// Tells the types of losses apart, within one build.

@@ -39,6 +39,7 @@ struct ensemble {
   [[nodiscard]] double gain(const search<Real>& run, const trial<Real>& tried) const {
     const dataset<Real> rows = detail::sample_rows(run.rows(), sample_rows);
     std::vector<xt::xtensor<Real, 2>> all;
+    all.reserve(tried.members.size());
     for (const member<Real>& each : tried.members) all.push_back(answers(run, each, rows));
     double sum = 0;
     for (std::size_t a = 0; a < all.size(); ++a)

@@ -57,8 +57,8 @@ struct layered {
     }
     if (auto learned = structure.learn_if_found(run, best)) return std::move(*learned);
     way.length = final_length;
-    best.on_all_rows = [&run, way = way, from = best.members.front()] {
-      return run.train(way, from);
+    best.on_all_rows = [&run, longer = way, from = best.members.front()] {
+      return run.train(longer, from);
     };
     return chosen(run, best, run.adopt(best));
   }
