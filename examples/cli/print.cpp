@@ -173,8 +173,7 @@ void print(const training_outcome& outcome, bool json) {
   const kbcc::fit_summary& summary = outcome.model.summary();
   const kbcc::network<>& net = outcome.model.network();
   print_columns(outcome.model.encoding());
-  for (const std::string& line : note_lines(summary.notes))
-    labelled("Note:") << line << '\n';
+  for (const std::string& line : note_lines(summary.notes)) labelled("Note:") << line << '\n';
   labelled("Stopped:") << to_string(summary.reason) << ", after " << summary.epochs()
                        << " epochs and " << std::setprecision(2) << summary.seconds << " s\n";
   labelled("Hidden units:") << net.hidden_units() << " (" << outcome.model.weight_count()

@@ -61,7 +61,8 @@ struct backprop_options {
   /// Holds the weights near where they start: a copy of the network, with a strength s in place of
   /// each weight, whose move by d then costs s d^2 against the loss of one pattern.
   std::optional<network<Real>> anchor{};
-  std::vector<Optimizer> block_optimizers{};  // if given, one for each block in place of `optimizer`
+  std::vector<Optimizer>
+      block_optimizers{};  // if given, one for each block in place of `optimizer`
   std::optional<gate_options> gates{};
   lookup_options<Real> lookups{};
 

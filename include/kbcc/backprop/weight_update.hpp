@@ -42,7 +42,8 @@ class weight_update {
       if (memory_.size() < frozen_) first_slope_ += each.shape().size();
       memory_.emplace_back(options.optimizer_of(memory_.size()), each.shape().size());
     }
-    bias_ = {group_weights<Real>(net, frozen_, sums.data() + first_slope_, options.bias.group), set};
+    bias_ = {group_weights<Real>(net, frozen_, sums.data() + first_slope_, options.bias.group),
+             set};
   }
 
   /// A short last batch is scaled as a full one, so that every row counts alike.

@@ -43,7 +43,8 @@ dataset<Real> take_rows(const dataset<Real>& data, const std::vector<std::size_t
       std::copy_n(from.data() + rows[r] * width, width, to.data() + r * width);
     return to;
   };
-  dataset<Real> part{take(data.inputs), take(data.targets), {}, data.classes, take(data.categories)};
+  dataset<Real> part{
+      take(data.inputs), take(data.targets), {}, data.classes, take(data.categories)};
   if (!data.weights.empty())
     for (const std::size_t row : rows) part.weights.push_back(data.weights[row]);
   return part;

@@ -37,7 +37,9 @@ class dataset_view {
     return places_.empty() ? data_->rows() : places_.size();
   }
   [[nodiscard]] std::size_t inputs() const { return data_->inputs.shape(1); }
-  [[nodiscard]] std::size_t outputs() const { return data_->classes > 0 ? data_->classes : data_->targets.shape(1); }
+  [[nodiscard]] std::size_t outputs() const {
+    return data_->classes > 0 ? data_->classes : data_->targets.shape(1);
+  }
 
   [[nodiscard]] std::span<const Real> inputs(std::size_t row) const {
     return {data_->inputs.data() + place(row) * inputs(), inputs()};

@@ -29,7 +29,10 @@ class row_cache {
   /// With `mixer`, the rows are stored in random order, so that any run of them is a fair sample.
   /// Classes stay as indices, in the one column of `targets`, until `expand_classes`.
   row_cache(const dataset_view<Real>& data, random_generator* mixer, bool by_rows)
-      : rows(data.rows()), weights(rows, 1), inputs_(data.inputs()), classes_(data.whole().classes) {
+      : rows(data.rows()),
+        weights(rows, 1),
+        inputs_(data.inputs()),
+        classes_(data.whole().classes) {
     if (mixer) order_ = mixer->permutation(rows);
     weigh(data);
     std::vector<std::size_t> places(rows);
@@ -115,7 +118,8 @@ class row_cache {
     check_row_weights(given);
     dataset<Real> aim{xt::xtensor<Real, 2>::from_shape({rows, 0}),
                       xt::xtensor<Real, 2>::from_shape({rows, targets[0].columns}),
-                      {given.begin(), given.end()}, classes_};
+                      {given.begin(), given.end()},
+                      classes_};
     weigh(aim);
     for (std::size_t r = 0; r < rows; ++r)
       for (std::size_t o = 0; o < aim.targets.shape(1); ++o)
@@ -163,7 +167,7 @@ class row_cache {
   row_list<Real> input_rows_;
   row_list<Real> target_rows_;
   std::size_t inputs_ = 0;
-  std::size_t classes_ = 0;  // as in `dataset`
+  std::size_t classes_ = 0;         // as in `dataset`
   std::vector<std::size_t> order_;  // each row's place in the data set, if they are mixed
 };
 
