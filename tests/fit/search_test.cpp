@@ -206,7 +206,7 @@ TEST_CASE("a noisy factorial design is not memorised, nor are coin flips") {
 
   for (std::uint64_t seed = 1; seed <= 15; ++seed) {
     const auto flips =
-        support::draw(40, 2, seed, [](auto /*x*/, auto& random) { return random.below(2); });
+        support::draw(40, 2, seed, [](auto /*x*/, auto& tosses) { return tosses.below(2); });
     CHECK_FALSE(kbcc::fit(flips.x, flips.y, {.max_units = 3, .seed = seed}).summary().solved());
   }
 }
