@@ -139,9 +139,12 @@ struct shrink {
       return far ? way.length_far_beyond : 1;
     }
 
-    /// A smaller network inherits what the model has memorised, so it is flattered as much.
+    /// A smaller network inherits what the model has memorised. The first rise d of its error on
+    /// those rows only gives that up, and a large rise counts in full: d^2 / (d + optimism).
     [[nodiscard]] double on_new_rows(double error) const {
-      return std::max(error, seen_error) + optimism;
+      if (optimism == 0) return error;
+      const double rise = std::max(0.0, error - seen_error);
+      return seen_error + optimism + rise * rise / (rise + optimism);
     }
 
     /// Adds the trial of a size, made from a larger one.
