@@ -5,6 +5,7 @@
 #include <iostream>
 #include <nlohmann/json.hpp>
 #include <span>
+#include <tuple>
 #include <utility>
 
 #include "text.hpp"
@@ -47,7 +48,9 @@ score_sheet::score_sheet(kbcc::evaluation whole) : evaluation(std::move(whole)) 
     for (std::size_t k = 0; k < classes.size(); ++k)
       if (k != truth && confusion[truth][k] > 0)
         mistakes.push_back({truth, k, confusion[truth][k]});
-  std::ranges::stable_sort(mistakes, std::greater{}, &mistake::rows);
+  std::ranges::sort(mistakes, [](const mistake& a, const mistake& b) {
+    return std::tie(b.rows, a.truth, a.predicted) < std::tie(a.rows, b.truth, b.predicted);
+  });
   mistakes.resize(std::min(mistakes.size(), most_in_json));
   if (classes.size() > most_in_json) confusion.clear();
 }

@@ -39,8 +39,10 @@ std::string on_one_line(const note_group& group) {
 std::vector<std::string> note_lines(const std::vector<kbcc::note>& notes) {
   constexpr std::size_t most_apart = 8;
   std::vector<note_group> groups = grouped(notes);
-  std::ranges::stable_partition(groups,
-                                [](const note_group& each) { return leaves_column_out(*each[0]); });
+  // Columns that were left out come first, and otherwise the notes keep their order.
+  std::ranges::sort(groups, {}, [](const note_group& each) {
+    return std::pair(!leaves_column_out(*each[0]), each[0]);
+  });
   std::vector<std::string> lines;
   for (const note_group& group : groups) {
     const kbcc::note_kind kind = group[0]->kind;

@@ -50,6 +50,7 @@ void add_path(json_object& result, const scored_path& scored) {
 
 std::vector<std::string> target_names(const kbcc::encoding& columns) {
   std::vector<std::string> names;
+  names.reserve(columns.targets.size());
   for (const kbcc::target_column& target : columns.targets) names.push_back(target.name);
   return names;
 }

@@ -86,6 +86,7 @@ TEST_CASE("any number of threads gives the same model, and observers stay on the
 TEST_CASE("copies of a row stay in one fold, so they do not flatter the model") {
   const support::sample once = support::draw(200, 5, 1, blurred_side);
   std::vector<std::size_t> repeated;
+  repeated.reserve(1000);
   for (std::size_t r = 0; r < 1000; ++r) repeated.push_back(r % 200);
   const kbcc::table copies = table_of(once).select(repeated);
   const kbcc::table test = table_of(support::draw(3000, 5, 2, blurred_side));

@@ -9,6 +9,7 @@
 
 #include <kbcc/data/problems.hpp>
 #include <kbcc/fit/trainers.hpp>
+#include <kbcc/loss/cross_entropy.hpp>
 
 namespace support {
 
