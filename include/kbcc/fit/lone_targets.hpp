@@ -16,8 +16,9 @@ namespace kbcc {
 /// A long tail of true values has no such gap, and is left alone.
 struct lone_targets {
   std::size_t most = 3;
-  /// A lone row's squared error is so many times that of the next row, and that of the mean.
-  double gap = 10;
+  /// A lone row's squared error is so many times that of the next row, and so many times the
+  /// target's variance. A true value at the edge of the inputs can be missed by three deviations.
+  double gap = 10, least_miss = 25;
   double tail = 0.01;  // afterwards it is missed as far as the best of this share of worst rows
   /// It may be true, as a large claim is. So the mean answer moves by at most this share of the
   /// targets' mean size, and the rest is spread over all rows.
@@ -40,8 +41,8 @@ struct lone_targets {
     std::ranges::partial_sort(worst, worst.begin() + static_cast<std::ptrdiff_t>(usual + 1), {},
                               [&](std::size_t i) { return -errors[i]; });
     std::size_t count = most;
-    while (count > 0 &&
-           errors[worst[count - 1]] <= gap * std::max(errors[worst[count]], run.baseline().error))
+    while (count > 0 && errors[worst[count - 1]] <=
+                            std::max(gap * errors[worst[count]], least_miss * run.baseline().error))
       --count;
     if (count == 0) return false;
 
