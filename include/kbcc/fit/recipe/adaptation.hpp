@@ -9,6 +9,7 @@
 #include <optional>
 #include <vector>
 
+#include <kbcc/data/folds.hpp>
 #include <kbcc/fit/connected_source.hpp>
 #include <kbcc/fit/recipe/minibatch.hpp>
 
