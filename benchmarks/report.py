@@ -133,7 +133,7 @@ def fit_rows(program, data):
                                   "--only", "headline", "--seeds", "1"], check=True, stdout=subprocess.PIPE, text=True)
         cells = printed.stdout.splitlines()[-1].split("|")
         error, speed = float(cells[5]), float(cells[-2])
-    yield "Default `fit` on six tables, times scikit-learn's MLP", ">= 1", [speed]
+    yield "Default `fit` on six tables, times scikit-learn's MLP", ">= 10", [speed]
     yield "- test error over the MLP's", "<= 1", [error]
 
 
